@@ -1,0 +1,45 @@
+# Every target builds the environment in .conda first, if it is missing or out of date.
+ENV := $(CURDIR)/.conda
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
+export PATH := $(ENV)/bin:$(PATH)
+PYTHON := "$(ENV)/bin/python"
+
+.PHONY: seminar full lab test check-seminar bench
+
+seminar: .conda/.ready
+	$(PYTHON) -m morphvec run
+
+full: .conda/.ready
+	$(PYTHON) -m morphvec run --profile full
+	$(PYTHON) -m morphvec run --profile full-gensim
+	$(PYTHON) -m morphvec run 12
+
+lab: .conda/.ready
+	$(PYTHON) -m jupyter lab notebooks/00_start_here.ipynb
+
+test: .conda/.ready
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+	$(PYTHON) -m pytest
+	$(PYTHON) -m morphvec run --profile smoke
+	$(PYTHON) -m pytest --nbval-lax notebooks/00_*.ipynb notebooks/12_*.ipynb
+
+# Reruns the seminar profile in a scratch folder, and compares it with what is committed.
+check-seminar: .conda/.ready
+	rm -rf runs/check
+	$(PYTHON) -m morphvec run --out runs/check
+	$(PYTHON) tests/headlines.py check runs/check
+	$(PYTHON) -m pytest --nbval-lax notebooks/0[1-6]_*.ipynb
+
+bench: .conda/.ready
+	$(PYTHON) benchmarks/run.py $(ONLY)
+
+.conda/.ready: environment.yml pyproject.toml
+ifeq ($(CONDA),)
+	$(error No micromamba, mamba or conda is on the PATH. Install one, for example Miniforge from https://github.com/conda-forge/miniforge, then run make again)
+endif
+	rm -rf .conda
+	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --root-user-action ignore --editable .
+	touch $@

@@ -1,0 +1,45 @@
+name: morphvec
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  # notebooks
+  - jupyterlab>=4,<5
+  - nbformat>=5,<6
+  - papermill>=2.6,<3
+  - matplotlib-base>=3.10,<4
+  - seaborn-base>=0.13,<1
+  # numbers
+  - gensim>=4.4,<5
+  - numba>=0.61,<1
+  - numpy>=2,<3
+  - pandas>=3,<4
+  - scikit-learn>=1.5,<2
+  - scipy>=1.15,<2
+  - statsmodels>=0.14,<1
+  # text and data
+  - lxml>=5
+  - nltk_data>=2022.05.27
+  - smart_open>=7.1,<9
+  - spacy>=3.8,<3.9
+  - spacy-model-en_core_web_lg>=3.8,<3.9
+  # caching, downloads and progress
+  - joblib>=1.4,<2
+  - platformdirs>=4,<5
+  - pooch>=1.8,<2
+  - requests>=2,<3
+  - tqdm>=4,<5
+  # installing, tests and benchmarks
+  - distributed>=2025
+  - editables
+  - hatchling>=1,<2
+  - hypothesis>=6,<7
+  - mypy>=1.13
+  - nbval>=0.11,<1
+  - nltk>=3.9,<4
+  - pip
+  - pyarrow>=17
+  - pytest>=8,<10
+  - ruff>=0.8
+  - threadpoolctl>=3,<4

@@ -1,0 +1,145 @@
+"""The shared theme, and the few kinds of figure that the notebooks draw."""
+
+from collections.abc import Sequence
+from textwrap import fill
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+)
+GREY = "#777777"
+METHOD, OURS, CONTROL, PAPER = BLUE, GREEN, GREY, RED
+_MARKERS = "os^Dv<>P"
+
+
+def use_theme() -> None:
+    """Type large enough for a projector, and short numbers in tables."""
+    settings = {"figure.constrained_layout.use": True, "savefig.dpi": 100, "grid.color": "0.9"}
+    sns.set_theme(
+        "notebook",
+        "whitegrid",
+        [BLUE, ORANGE, PURPLE, SKY, GREEN, RED],
+        font="DejaVu Sans",
+        font_scale=1.15,
+        rc=settings,
+    )
+    pd.set_option("display.precision", 3, "display.max_colwidth", 120, "display.max_rows", 80)
+
+
+def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: float = 5) -> Axes:
+    """Empty axes. `percent` names those ("x", "y") that show shares."""
+    figure, axes = plt.subplots(figsize=(10, height))
+    figure.suptitle(fill(title, 72), fontweight="bold", fontsize=15)
+    axes.set(xlabel=x, ylabel=y)
+    for name in percent:
+        getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1, decimals=0))
+    return axes
+
+
+def log_x(axes: Axes, ticks: Sequence[float] | None = None) -> None:
+    """A logarithmic x axis that reads 100, 1k, 10k."""
+    axes.set_xscale("log")
+    if ticks is not None:
+        axes.set_xticks(ticks)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def _colour(label: str) -> str | None:
+    """One colour for every control, and one for every method of ours."""
+    return CONTROL if "control" in label else OURS if "ours" in label else None
+
+
+def _errors(estimates: pd.DataFrame) -> np.ndarray:
+    return np.abs(estimates[["low", "high"]].to_numpy().T - estimates["value"].to_numpy())
+
+
+def _series(estimates: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """A table indexed by (series, position) as one table for each series."""
+    if estimates.index.nlevels == 1:
+        return [("", estimates)]
+    groups = estimates.groupby(level=0, sort=False, observed=True)
+    return [(str(name), group.droplevel(0)) for name, group in groups]
+
+
+def dots(axes: Axes, estimates: pd.DataFrame) -> None:
+    """A line of the figure for each label: the value, and its interval."""
+    series = _series(estimates)
+    labels = list(dict.fromkeys(estimates.index.get_level_values(-1)))
+    for number, (name, table) in enumerate(series):
+        places = np.array([labels.index(label) for label in table.index]) + (
+            number - (len(series) - 1) / 2
+        ) * 0.7 / len(series)
+        colours = [
+            _colour(name) or f"C{number}" if name else _colour(str(label)) or METHOD
+            for label in table.index
+        ]
+        axes.hlines(places, table["low"], table["high"], colours, linewidth=2)
+        axes.scatter(
+            table["value"], places, 55, colours, marker=_MARKERS[number], label=name, zorder=3
+        )
+    axes.set_yticks(range(len(labels)), map(str, labels))
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    if len(series) > 1:
+        legend(axes)
+
+
+def curves(axes: Axes, estimates: pd.DataFrame, joined: bool = True) -> None:
+    """A curve for each series, with the interval at each point."""
+    others = 0
+    for number, (name, table) in enumerate(_series(estimates)):
+        colour = _colour(name) or f"C{others}"
+        others += _colour(name) is None
+        style = _MARKERS[number] + "-" * joined
+        axes.errorbar(
+            table.index,
+            table["value"],
+            _errors(table),
+            fmt=style,
+            color=colour,
+            label=name,
+            capsize=3,
+        )
+    if estimates.index.nlevels > 1:
+        legend(axes)
+
+
+def mark_paper(
+    axes: Axes, x: float | Sequence[float], y: float | Sequence[float], label: str = "the paper"
+) -> None:
+    """The paper's value, as a star."""
+    axes.scatter(x, y, 260, PAPER, marker="*", label=label, zorder=4)
+    legend(axes)
+
+
+def legend(axes: Axes) -> None:
+    """The legend, under the axes, where it hides nothing."""
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.legends.clear()
+    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=12)
+
+
+def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, label: str) -> None:
+    """An arrow from each point of `starts`, which is labelled, to the same row of `ends`."""
+    axes.scatter(starts[0], starts[1], 25, colour, label=label)
+    axes.update_datalim(ends.to_numpy())
+    for word, start, end in zip(starts.index, starts.to_numpy(), ends.to_numpy(), strict=True):
+        axes.annotate("", end, start, arrowprops={"arrowstyle": "->", "color": colour, "lw": 1.4})
+        axes.annotate(
+            word, start, (-4, 0), textcoords="offset points", ha="right", va="center", size=11
+        )
+    axes.margins(0.12, 0.06)
+    legend(axes)

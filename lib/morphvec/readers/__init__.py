@@ -1,0 +1,1 @@
+"""Readers: each turns one file into a stream of tokens for `Corpus.from_tokens`."""

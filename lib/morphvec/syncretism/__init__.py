@@ -1,0 +1,1 @@
+"""Lavigne, Boyé and Schalchli's experiments on English preterits and past participles."""

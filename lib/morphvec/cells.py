@@ -83,4 +83,4 @@ def cell_of(tag: str, language: str = "en") -> str | None:
 def hesitates(tag: str) -> bool:
     """Whether a tag gives the preterit or the past participle as one reading of two."""
     readings = tag.upper().split("-")
-    return len(readings) == 2 and len(readings[0]) == 3 and readings[1] in ("VVD", "VVN")
+    return len(readings) == 2 and not {"VVD", "VVN"}.isdisjoint(readings)

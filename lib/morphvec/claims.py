@@ -19,6 +19,9 @@ CLAIMS = {
     "L10": "The expected form comes first in 50% of cases, and within 20 in 90%",
     "L11": "The split formula recovers the two cells' vectors",
     "O1": "Matching the two cells beats voting",
+    "O2": "Untagged text is enough to recover the cell of a syncretic token",
+    "O3": "Retraining on recovered cells splits a vector better than the formula",
+    "O4": "The same method recovers French cells",
 }
 COLUMNS = [
     *("claim", "paper_value", "value", "low", "high", "n", "control", "verdict"),

@@ -7,40 +7,39 @@ from dataclasses import replace
 from pathlib import Path
 
 from morphvec import sources
-from morphvec.cache import cached, checksum
 from morphvec.corpus import Corpus, join
 from morphvec.errors import MorphvecError, unknown
-from morphvec.readers.files import find_files, read_files
-from morphvec.readers.packaged import read_brown, read_framenet
+from morphvec.readers.files import find_files
+from morphvec.readers.loading import load
 from morphvec.tagging import tag
 
-_PACKAGED = {"brown": read_brown, "framenet": read_framenet}
 _SAMPLE = re.compile(r"(.+)\[(\d+)\]")
 
 
-@cached("pandas", "spacy", ignore=["files"])
-def _parse(
-    files: list[Path], contents: str, format: str, language: str, encoding: str | None
-) -> Corpus:
-    if format in _PACKAGED:
-        return Corpus.from_tokens("", _PACKAGED[format](files))
-    return Corpus.from_tokens("", read_files(files, format, language, encoding), language)
-
-
-def _read(
-    files: list[Path], format: str, language: str = "en", encoding: str | None = None
-) -> Corpus:
-    return _parse(files, checksum(files), format, language, encoding)
+def _english_mix() -> Corpus:
+    texts = [
+        *sources.ABC.files("*.txt"),
+        *sources.REUTERS.files("*"),
+        *sources.REVIEWS.files("*/*.txt"),
+    ]
+    return join(
+        "", [read_corpus("framenet"), read_corpus("brown"), load(texts, "text", encoding="latin-1")]
+    )
 
 
 _NAMED: dict[str, Callable[[], Corpus]] = {
-    "brown": lambda: _read(sources.BROWN.files("c[a-r][0-9][0-9]"), "brown"),
-    "framenet": lambda: _read(sources.FRAMENET.files("lu*.xml"), "framenet"),
-    "eltec-eng": lambda: tag(_read(sources.ELTEC_ENG.files(), "tei")),
+    "brown": lambda: load(sources.BROWN.files("c[a-r][0-9][0-9]"), "brown"),
+    "framenet": lambda: load(sources.FRAMENET.files("lu*.xml"), "framenet"),
+    "english-mix": _english_mix,
+    "eltec-eng": lambda: tag(load(sources.ELTEC_ENG.files(), "tei")),
     "english-15m": lambda: join("", [read_corpus("framenet"), read_corpus("eltec-eng")]),
     "english-13m": lambda: read_corpus("english-15m").sample(13_000_000),
-    "ewt-dev": lambda: _read(sources.EWT.files("*-dev.conllu"), "conllu"),
-    "ewt-test": lambda: _read(sources.EWT.files("*-test.conllu"), "conllu"),
+    "ewt-dev": lambda: load(sources.EWT.files("*-dev.conllu"), "conllu"),
+    "ewt-test": lambda: load(sources.EWT.files("*-test.conllu"), "conllu"),
+    "eltec-fra": lambda: load(sources.ELTEC_FRA.files(), "text", "fr"),
+    "gsd-dev": lambda: load(sources.GSD.files("*-dev.conllu"), "conllu", "fr"),
+    "gsd-test": lambda: load(sources.GSD.files("*-test.conllu"), "conllu", "fr"),
+    "sequoia": lambda: load(sources.SEQUOIA.files(), "conllu", "fr"),
 }
 
 
@@ -63,7 +62,7 @@ def read_corpus(
         return replace(_NAMED[source](), name=source)
     path = Path(source).expanduser()
     if path.exists():
-        corpus = _read(*find_files(path, format), language, encoding)
+        corpus = load(*find_files(path, format), language, encoding)
         if not corpus.words:
             raise MorphvecError(f"{path} holds no words. Check that it is the right file.")
         return replace(corpus, name=path.resolve().name)

@@ -35,7 +35,8 @@ def report(claims: pd.DataFrame) -> str:
             paper = f"paper {row.paper_value:.2f}, " if pd.notna(row.paper_value) else ""
             lines.append(f"    {row.verdict.upper()}: {row.measure} ({row.corpus})")
             lines.append(
-                f"      {row.value:.2f} ({row.low:.2f} to {row.high:.2f}), n = {row.n:,}; {paper}{row.control_is} {row.control:.2f}"
+                f"      {row.value:.2f} ({row.low:.2f} to {row.high:.2f}), n = {row.n:,}; "
+                f"{paper}{row.control_is} {row.control:.2f}"
             )
     return "".join(f"{line}\n" for line in lines)
 
@@ -53,20 +54,17 @@ def gather(run: Run) -> pd.DataFrame:
     return claims
 
 
-def _labels(claims: pd.DataFrame) -> pd.Series:
+def labels(claims: pd.DataFrame) -> pd.Series:
     """A name for each row that is the same in every profile."""
     measure = claims["measure"].str.replace(r"\d+ verbs averaged", "all averaged", regex=True)
-    on_brown = claims["corpus"].str.startswith("brown") & ~measure.str.contains("Brown")
+    corpus = (
+        claims["corpus"].str.extract("^(brown|ewt)")[0].map({"brown": ", Brown", "ewt": ", EWT"})
+    )
+    corpus = corpus.fillna("").where(~measure.str.contains("Brown"), "")
     twice = (
         claims.duplicated(["claim", "measure", "corpus"], keep=False) & claims["paper_value"].isna()
     )
-    return (
-        claims["claim"]
-        + ": "
-        + measure
-        + np.where(on_brown, ", Brown", "")
-        + np.where(twice, ", against the control", "")
-    )
+    return claims["claim"] + ": " + measure + corpus + np.where(twice, ", against the control", "")
 
 
 def readable(claims: pd.DataFrame) -> pd.DataFrame:
@@ -82,7 +80,7 @@ def readable(claims: pd.DataFrame) -> pd.DataFrame:
         }
         for row in claims.itertuples()
     ]
-    return pd.DataFrame(rows, _labels(claims))
+    return pd.DataFrame(rows, labels(claims))
 
 
 def side_by_side() -> pd.DataFrame:
@@ -91,7 +89,7 @@ def side_by_side() -> pd.DataFrame:
     for profile in ("seminar", "full", "full-gensim"):
         if not (table := collect(PROJECT, profile)).empty:
             cells = table["value"].map("{:.2f}".format) + ", " + table["verdict"]
-            columns[profile] = cells.set_axis(_labels(table))
+            columns[profile] = cells.set_axis(labels(table))
     return pd.concat(columns, axis=1).fillna("")
 
 
@@ -119,7 +117,7 @@ def draw(claims: pd.DataFrame) -> Axes:
         )
     axes.scatter(claims["control"], places, 55, plots.CONTROL, marker="s", label="control")
     plots.mark_paper(axes, claims["paper_value"], places.tolist())
-    axes.set_yticks(places, [fill(label, 44) for label in _labels(claims)], fontsize=11)
+    axes.set_yticks(places, [fill(label, 44) for label in labels(claims)], fontsize=11)
     axes.set_ylim(len(claims) - 0.5, -0.5)
     axes.secondary_yaxis("right").set_yticks(places, claims["verdict"], fontsize=11)
     return axes

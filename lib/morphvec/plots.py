@@ -41,7 +41,7 @@ def use_theme() -> None:
 def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: float = 5) -> Axes:
     """Empty axes. `percent` names those ("x", "y") that show shares."""
     figure, axes = plt.subplots(figsize=(10, height))
-    figure.suptitle(fill(title, 72), fontweight="bold", fontsize=15)
+    figure.suptitle(fill(title, 80), fontweight="bold", fontsize=14)
     axes.set(xlabel=x, ylabel=y)
     for name in percent:
         getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1, decimals=0))
@@ -82,10 +82,7 @@ def dots(axes: Axes, estimates: pd.DataFrame) -> None:
         places = np.array([labels.index(label) for label in table.index]) + (
             number - (len(series) - 1) / 2
         ) * 0.7 / len(series)
-        colours = [
-            _colour(name) or f"C{number}" if name else _colour(str(label)) or METHOD
-            for label in table.index
-        ]
+        colours = [_colour(f"{name} {label}") or f"C{number}" for label in table.index]
         axes.hlines(places, table["low"], table["high"], colours, linewidth=2)
         axes.scatter(
             table["value"], places, 55, colours, marker=_MARKERS[number], label=name, zorder=3
@@ -143,3 +140,26 @@ def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, la
         )
     axes.margins(0.12, 0.06)
     legend(axes)
+
+
+def grid(axes: Axes, shares: pd.DataFrame, label: str) -> None:
+    """The lower half of a square table of shares, as shaded squares. A share of 0 is left blank."""
+    hidden = np.triu(np.ones(shares.shape, bool)) | (shares == 0)
+    notes = shares.map(lambda share: "<1" if share < 0.01 else f"{np.floor(100 * share):.0f}")
+    bar = {"label": label, "format": PercentFormatter(1), "shrink": 0.6}
+    sns.heatmap(
+        shares,
+        vmin=0,
+        vmax=1,
+        cmap="crest",
+        annot=notes,
+        fmt="",
+        annot_kws={"size": 9},
+        mask=hidden,
+        cbar_kws=bar,
+        xticklabels=True,
+        yticklabels=True,
+        ax=axes,
+    )
+    axes.set(xlabel="", ylabel="")
+    axes.tick_params(labelsize=10)

@@ -25,7 +25,7 @@ from morphvec.results import (
 )
 
 # The notebooks' whole-number parameters and their ranges, checked before any long work.
-_COUNTS = {"k": (1, 1_000), "near": (1,), "forms": (10,), "bins": (3, 100)}
+_COUNTS = {"k": (1, 1_000), "near": (1,), "forms": (10,), "bins": (3, 100), "fewest": (1,)}
 
 
 class Run:
@@ -49,6 +49,7 @@ class Run:
             if name in _COUNTS:
                 check_whole(name, value, *_COUNTS[name])
         self.notebook, self.profile, self.brown = notebook, profile, defaults.brown
+        self.background = defaults.background
         self.corpus = defaults.corpus if corpus is None else corpus
         self.seeds = list(range(seed, seed + defaults.seeds))
         self.training = dict(training or {})

@@ -27,7 +27,7 @@ def find_notebooks(names: Sequence[str], profile: str) -> list[Path]:
         raise MorphvecError("The notebooks are missing. Run morphvec from a clone, after `make`.")
     numbered = {stem[:2]: file for stem, file in known.items()}
     found = []
-    for name in names or find_profile(profile).notebooks:
+    for name in names or find_profile(profile).notebooks.split():
         given = Path(name)
         file = given.resolve() if given.suffix == ".ipynb" and given.is_file() else None
         if not (file := file or (known | numbered).get(given.stem.zfill(2))):

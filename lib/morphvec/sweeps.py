@@ -36,7 +36,8 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         client = Client(scheduler, timeout=10)
     except (ImportError, OSError) as error:
         raise MorphvecError(
-            f"Cannot use the Dask scheduler at {scheduler}: {error}. It needs the `dask` extra, and a running cluster."
+            f"Cannot use the Dask scheduler at {scheduler}: {error}. "
+            "It needs the `dask` extra, and a running cluster."
         ) from error
     with client, joblib.parallel_config(backend="dask"):
         yield

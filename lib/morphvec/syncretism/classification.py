@@ -6,10 +6,11 @@ from gensim.models import KeyedVectors
 from scipy.linalg import orthogonal_procrustes
 from sklearn.preprocessing import normalize
 
-from morphvec.paradigms import read_paradigms
+from morphvec.paradigms.tables import read_paradigms
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.shifts import cosine, ends, rank_by_reference
 from morphvec.syncretism.solvers import mean_shift, no_shift
+from morphvec.syncretism.verbs import space_verbs
 
 
 def _unit(space: KeyedVectors, words: pd.Series) -> np.ndarray:
@@ -122,4 +123,13 @@ def split_errors(
         pd.DataFrame(errors, verbs.index)
         .melt(var_name="split", value_name="error", ignore_index=False)
         .reset_index()
+    )
+
+
+def space_errors(space: KeyedVectors, tagged: KeyedVectors, verbs: pd.DataFrame) -> pd.Series:
+    """The same error for a space that has two vectors of its own. NaN where it lacks one."""
+    covered = verbs[verbs["preterit"].isin(space_verbs(space)["preterit"])]
+    preterits, participles = (found @ alignment(space, tagged) for found in ends(space, covered))
+    return pd.Series(split_error(preterits, participles, tagged, covered), covered.index).reindex(
+        verbs.index
     )

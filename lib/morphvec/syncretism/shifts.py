@@ -1,10 +1,14 @@
 """The geometry of shifts: how near they bring a preterit to its participle, and how alike they are."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
+from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
 from morphvec.syncretism.analogies import Problem, pose, rank_of, rows, solve
 from morphvec.syncretism.solvers import exclude, shifted
@@ -115,3 +119,29 @@ def flatten(space: KeyedVectors, verbs: pd.DataFrame) -> list[pd.DataFrame]:
         pd.DataFrame(plane.transform(points), verbs["preterit"])
         for points in (preterits, participles)
     ]
+
+
+def cluster_shifts(
+    space: KeyedVectors, verbs: pd.DataFrame, clusters: int, seed: int = 0
+) -> pd.DataFrame:
+    """Each verb's rank under the mean shift of a cluster of other verbs' shifts.
+
+    Half of the verbs are clustered (k-means) and the other half tested, and then the reverse. A
+    tested verb takes the cluster whose mean preterit is nearest to its own.
+    """
+    parts = []
+    for known, tested in ((verbs[::2], verbs[1::2]), (verbs[1::2], verbs[::2])):
+        preterits, participles = ends(space, known)
+        with threadpool_limits(1):  # k-means would depend on the number of cores
+            model = KMeans(clusters, n_init=5, random_state=seed).fit(participles - preterits)
+        centres = normalize(pd.DataFrame(preterits).groupby(model.labels_).mean())
+        solver = partial(_nearest_shift, centres, model.cluster_centers_)
+        parts.append(solve(space, tested, known, {"": solver}))
+    return pd.concat(parts).drop(columns="solver").assign(clusters=clusters)
+
+
+def _nearest_shift(
+    centres: np.ndarray, shifts: np.ndarray, problem: Problem, queries: np.ndarray
+) -> np.ndarray:
+    nearest = (problem.vectors[queries] @ centres.T).argmax(axis=1)
+    return exclude(shifted(problem, queries, shifts[nearest]), problem, queries)

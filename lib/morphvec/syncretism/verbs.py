@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 from morphvec.cells import PARTICIPLE, PRETERIT
 from morphvec.corpus import Corpus
 from morphvec.errors import MorphvecError
-from morphvec.paradigms import read_paradigms
+from morphvec.paradigms.tables import read_paradigms
 from morphvec.vectors import MARKS, count_words
 
 SLIDES_REFERENCES = (

@@ -1,0 +1,1 @@
+"""Recovering the cell of each syncretic token from untagged text, in any language."""

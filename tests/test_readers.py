@@ -70,7 +70,8 @@ def test_brown_agrees_with_nltk(brown, tmp_path, monkeypatch):
 
 def test_framenet_keeps_one_tagged_copy_of_a_sentence(write):
     labels = '<label start="4" end="9" name="VVD"/><label start="10" end="12" name="VVN"/>'
-    unit = '<lexUnit xmlns="x"><sentence><text>She waited on </text><layer name="BNC">{}</layer></sentence></lexUnit>'
+    unit = '<lexUnit xmlns="x"><sentence><text>She waited on </text>'
+    unit += '<layer name="BNC">{}</layer></sentence></lexUnit>'
     files = [write(f"lu{n}.xml", unit.format(text)) for n, text in enumerate(["", labels, ""])]
     corpus = Corpus.from_tokens("", read_framenet(files))
     assert sentences(corpus) == ["She waited on"]

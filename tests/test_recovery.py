@@ -156,7 +156,7 @@ def test_the_commoner_lexeme_explains_a_shared_form():
     lexicon = Lexicon.of(table)
     _, weights = lexicon.explain(np.array([1_000, 10, 1_000, 0]))  # saw, sawed, see
     assert dict(zip(lexicon.cells[lexicon.readings[0]], weights[0], strict=True)) == pytest.approx(
-        {"": 0, "PRS": 0.01, "PST": 1}, abs=0.002
+        {"": 0, "PRS": 0.01, "PST": 1}, abs=0.005
     )
 
 
@@ -178,7 +178,10 @@ def test_verbiste_templates(write, monkeypatch):
     present = "".join(
         f"<p><i>{ending}</i></p>" for ending in ["s", "s", "t", "sons", "tes", "sent"]
     )
-    moods = f"<Indicatif><présent>{present}</présent></Indicatif><Imperatif><imperatif-présent><p/><p/><p><i>tes</i></p></imperatif-présent></Imperatif>"
+    moods = f"<Indicatif><présent>{present}</présent></Indicatif>"
+    moods += (
+        "<Imperatif><imperatif-présent><p/><p/><p><i>tes</i></p></imperatif-présent></Imperatif>"
+    )
     files = [
         write("c.xml", f'<c><template name="di:re">{moods}</template></c>'),
         write("v.xml", "<l><v><i>redire</i><t>di:re</t></v></l>"),

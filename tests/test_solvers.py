@@ -1,4 +1,5 @@
 from collections import Counter
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
@@ -39,8 +40,16 @@ def keys(verbs):
 def test_planted_geometry(planted, backwards):
     found = accuracy(planted[0], backwards=backwards)
     assert found.pop("none") == 0
-    assert found.pop("lrcos") > 0.8
-    assert found.tolist() == [1] * 4
+    assert found[["mean", "voting", "cosmul", "matching"]].tolist() == [1] * 4
+
+
+def test_lrcos_on_planted_geometry(planted):
+    """It needs a verb's two forms to be near each other, so the cell vector is made shorter."""
+    space = deepcopy(planted[0])
+    space.vectors[:, 0] *= 0.5
+    found = accuracy(space)
+    assert found["lrcos"] == 1
+    assert found["none"] < 0.5
 
 
 def test_ranks_by_hand():
@@ -71,6 +80,7 @@ def test_ballots_and_votes_agree_with_gensim(brown_space):
         assert answers[number] == max(votes, key=lambda word: (votes[word], sums[word]))
 
 
+@pytest.mark.filterwarnings("ignore:Call to deprecated")
 def test_other_solvers_agree_with_gensim(brown_space):
     verbs, references = task(brown_space)
     sources, targets = keys(references)

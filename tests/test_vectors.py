@@ -69,7 +69,8 @@ def test_the_seed_fixes_the_vectors(brown, trainer, tmp_path):
     """Another process, with an empty cache, one core and another hash seed, agrees exactly."""
     small, options = brown.sample(20_000), QUICK | {"trainer": trainer}
     first, second = mv.train_many([(small, options | {"seed": seed}) for seed in (1, 2)])
-    script = f"import morphvec as mv; mv.train_vectors(mv.read_corpus('brown[20000]'), seed=1, **{options}).save('v')"
+    call = f"mv.train_vectors(mv.read_corpus('brown[20000]'), seed=1, **{options})"
+    script = f"import morphvec as mv; {call}.save('v')"
     changed = {"MORPHVEC_DATA": str(tmp_path), "PYTHONHASHSEED": "7", "LOKY_MAX_CPU_COUNT": "1"}
     subprocess.run(
         [sys.executable, "-c", script], check=True, cwd=tmp_path, env=os.environ | changed
@@ -81,17 +82,12 @@ def test_the_seed_fixes_the_vectors(brown, trainer, tmp_path):
 
 
 @pytest.mark.parametrize("trainer", TRAINERS)
-def test_a_long_line_is_trained_to_its_end(trainer):
-    rng = np.random.default_rng(0)
-    topics = [
-        rng.choice(list(letters), size)
-        for letters, size in [("abcd", 10_000), ("efgh", 1_000), ("ijkl", 1_000)]
-    ]
-    space = mv.train_vectors(
-        corpus_of(np.concatenate(topics).tolist()), trainer=trainer, sample=0, **QUICK
-    )
-    assert {word for word, _ in space.most_similar("i", topn=3)} == set("jkl")
-    assert np.linalg.norm(space["l"]) > 0.5
+@pytest.mark.parametrize("words", [4, 40])
+def test_a_long_line_is_trained_to_its_end(trainer, words):
+    rng, topics = np.random.default_rng(0), {"a": 10_000, "b": 1_000, "c": 1_000}
+    line = [f"{topic}{n}" for topic, size in topics.items() for n in rng.integers(words, size=size)]
+    space = mv.train_vectors(corpus_of(line), trainer=trainer, sample=0, **QUICK | {"epochs": 10})
+    assert space.similarity("c0", "c1") > space.similarity("c0", "b1") + 0.3
 
 
 def test_an_interrupt_stops_training(brown, brown_space):

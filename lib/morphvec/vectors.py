@@ -18,6 +18,7 @@ from morphvec.errors import MorphvecError, check_share, check_whole, unknown
 MARKS = {PRETERIT: "/PST", PARTICIPLE: "/PTCP"}
 TRAINERS = {"shared": "morphvec.skipgram.shared", "gensim": "morphvec.skipgram.reference"}
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest of a longer one, so those are cut up
+_FEWEST_TO_SHARE = 100  # among fewer words a window's negatives repeat, and shared steps overshoot
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVe
     vocabularies = []
     for corpus, tagged, trainer, settings in checked:
         ids, spans, counts = _encode(corpus, tagged, settings.min_count)
+        trainer = trainer if len(counts) >= _FEWEST_TO_SHARE else "gensim"
         # A corpus comes sorted by genre or by headword, and the last part would weigh most.
         spans = np.random.default_rng(settings.seed).permutation(spans)
         passed = {

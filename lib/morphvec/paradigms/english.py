@@ -1,6 +1,7 @@
 """English verb paradigms: our list of irregular verbs, and spelling rules for WordNet's others."""
 
 import re
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +10,10 @@ import pandas as pd
 from morphvec.cells import PARTICIPLE, PLAIN, PRESENT, PRESENT_PARTICIPLE, PRETERIT, THIRD_SINGULAR
 from morphvec.sources import WORDNET
 
-_PREFIXED = re.compile(
-    r"(back|cross|fore|in|inter|mis|off|out|over|pre|proof|re|sub|type|un|under|up|with)(.+)"
-)
-_ONLY_LOOK_PREFIXED = {"relay", "recost", "reshoe", "highlight", "subside"}
+_PREFIXES = (
+    "back cross fore in inter mis off out over pre proof re sub type un under up with"
+).split()
+_ONLY_LOOK_PREFIXED = {"outfit", "refit", "relay", "reprove", "retread", "unfit"}
 _SHORT_SYLLABLE = re.compile(r"(?:[^aeiouy]|qu|^y)*[aeiouy][^aeiouwxyh]")  # stop, quiz; not seem
 _THIRD_SINGULARS = {"be": "is", "have": "has"}
 
@@ -21,6 +22,15 @@ def _irregulars() -> dict[str, list[list[str]]]:
     lines = Path(__file__).with_name("irregular_verbs.txt").read_text("utf-8").splitlines()
     rows = (line.split() for line in lines if not line.startswith("#"))
     return {verb: [forms.split("/") for forms in cells] for verb, *cells in rows}
+
+
+def _split(verb: str, irregular: Container[str]) -> tuple[str, str]:
+    """A prefix and the irregular verb that it inflects like, or no prefix and the verb itself."""
+    if verb not in irregular and verb not in _ONLY_LOOK_PREFIXED:
+        for prefix in _PREFIXES:
+            if verb.startswith(prefix) and verb.removeprefix(prefix) in irregular:
+                return prefix, verb.removeprefix(prefix)
+    return "", verb
 
 
 def _stems(verb: str, doubles: bool) -> list[str]:
@@ -68,12 +78,7 @@ def paradigms() -> pd.DataFrame:
     verbs = {verb for verb, *_ in _wordnet("index.verb") if verb.isalpha() and len(verb) > 1}
     rows = [("be", PRESENT, "am"), ("be", PRESENT, "are")]
     for verb in sorted(verbs | set(irregular)):
-        prefixed = _PREFIXED.fullmatch(verb) if verb not in _ONLY_LOOK_PREFIXED else None
-        prefix, base = (
-            prefixed.groups()
-            if prefixed and prefixed[2] in irregular and verb not in irregular
-            else ("", verb)
-        )
+        prefix, base = _split(verb, irregular)
         stems = _stems(base, base in doubling)
         preterits, participles = irregular.get(base) or [[_ed(stem) for stem in stems]] * 2
         cells = {

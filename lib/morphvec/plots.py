@@ -8,7 +8,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
@@ -35,7 +35,7 @@ def use_theme() -> None:
         font_scale=1.15,
         rc=settings,
     )
-    pd.set_option("display.precision", 3, "display.max_colwidth", 120, "display.max_rows", 80)
+    pd.set_option("display.float_format", "{:.3f}".format, "display.max_colwidth", 120)
 
 
 def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: float = 5) -> Axes:
@@ -44,7 +44,9 @@ def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: floa
     figure.suptitle(fill(title, 80), fontweight="bold", fontsize=14)
     axes.set(xlabel=x, ylabel=y)
     for name in percent:
-        getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1, decimals=0))
+        axis = getattr(axes, f"{name}axis")
+        axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
     return axes
 
 
@@ -154,7 +156,7 @@ def grid(axes: Axes, shares: pd.DataFrame, label: str) -> None:
         cmap="crest",
         annot=notes,
         fmt="",
-        annot_kws={"size": 9},
+        annot_kws={"size": 8},
         mask=hidden,
         cbar_kws=bar,
         xticklabels=True,

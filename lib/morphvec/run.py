@@ -89,4 +89,6 @@ class Run:
         """Write this notebook's claims, each with the `shared` values that it lacks."""
         table = pd.DataFrame([shared | row for row in rows], columns=COLUMNS)
         shown = ["measure", "paper_value", "value", "low", "high", "n", "control", "verdict"]
-        return self.save("claims", table).set_index("claim")[shown]
+        return (
+            self.save("claims", table).set_index("claim")[shown].round(3).astype(object).fillna("")
+        )

@@ -61,6 +61,7 @@ def _execute(source: Path, target: Path, parameters: Mapping[str, Any]) -> None:
                 draft,
                 dict(parameters),
                 config=config,
+                extra_arguments=["--log-level=CRITICAL"],  # the kernel logs its own shutdown
                 progress_bar=False,
                 log_output=True,
                 stderr_file=sys.stderr,

@@ -15,7 +15,7 @@ def sharing(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def pairs(shares: pd.DataFrame) -> pd.DataFrame:
-    """Each two cells that ever share a form. Systematic is 99% or more: tables have slips."""
+    """Each two cells that ever share a form. Systematic is in 99% of the lexemes or more."""
     found = (
         shares.where(np.triu(shares > 0, 1))
         .stack()

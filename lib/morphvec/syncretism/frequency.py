@@ -82,3 +82,10 @@ def fits(verbs: pd.DataFrame, bins: int) -> pd.DataFrame:
     line = binned_fit(verbs, bins)
     found = {"r in bins": line["r"], "slope in bins": line["slope"]} | _verb_fit(verbs)
     return pd.DataFrame(list(found.values()), pd.Index(found, name="measure"))
+
+
+def shuffled(verbs: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The control: frequencies dealt at random within each corpus. Of 25 deals, the median by r."""
+    rng, frequencies = np.random.default_rng(seed), verbs.groupby("corpus")["frequency"]
+    deals = [verbs.assign(frequency=frequencies.transform(rng.permutation)) for _ in range(25)]
+    return sorted(deals, key=lambda deal: np.log(deal["frequency"]).cov(deal["correct"]))[12]

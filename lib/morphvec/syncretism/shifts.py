@@ -112,13 +112,16 @@ def rank_by_reference(
 
 
 def flatten(space: KeyedVectors, verbs: pd.DataFrame) -> list[pd.DataFrame]:
-    """The verbs' preterits and participles on the plane where they vary most (PCA)."""
+    """The verbs' preterits and participles on the plane where they vary most (PCA).
+
+    A verb is left out if its label would cover that of an earlier one.
+    """
     preterits, participles = ends(space, verbs)
     plane = PCA(2, svd_solver="full").fit(np.vstack([preterits, participles]))
-    return [
-        pd.DataFrame(plane.transform(points), verbs["preterit"])
-        for points in (preterits, participles)
-    ]
+    starts, stops = plane.transform(preterits), plane.transform(participles)
+    covers = (np.abs(starts[:, None] - starts) < [0.1, 0.035]).all(axis=2)
+    clear = ~np.tril(covers, -1).any(axis=1)
+    return [pd.DataFrame(points, verbs["preterit"])[clear] for points in (starts, stops)]
 
 
 def cluster_shifts(

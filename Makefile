@@ -2,6 +2,7 @@
 ENV := $(CURDIR)/.conda
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 export PATH := $(ENV)/bin:$(PATH)
+export JUPYTER_PREFER_ENV_PATH := 1
 PYTHON := "$(ENV)/bin/python"
 
 .PHONY: seminar full lab test check-seminar bench
@@ -35,11 +36,14 @@ check-seminar: .conda/.ready
 bench: .conda/.ready
 	$(PYTHON) benchmarks/run.py $(ONLY)
 
-.conda/.ready: environment.yml pyproject.toml
+.conda/.ready: .conda/.created pyproject.toml
+	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --root-user-action ignore --editable .
+	touch $@
+
+.conda/.created: environment.yml
 ifeq ($(CONDA),)
 	$(error No micromamba, mamba or conda is on the PATH. Install one, for example Miniforge from https://github.com/conda-forge/miniforge, then run make again)
 endif
 	rm -rf .conda
 	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
-	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --root-user-action ignore --editable .
 	touch $@

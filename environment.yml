@@ -35,11 +35,11 @@ dependencies:
   - editables
   - hatchling>=1,<2
   - hypothesis>=6,<7
-  - mypy>=1.13
+  - mypy>=1.20,<2
   - nbval>=0.11,<1
   - nltk>=3.9,<4
   - pip
   - pyarrow>=17
   - pytest>=8,<10
-  - ruff>=0.8
+  - ruff>=0.16,<0.17
   - threadpoolctl>=3,<4

@@ -17,7 +17,6 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import nltk
-from scale import measure_learning, measure_size
 from threadpoolctl import threadpool_limits
 
 import morphvec as mv
@@ -26,6 +25,7 @@ from morphvec.spacy_tagger import tag_chunk
 from morphvec.syncretism.quality import votes
 from morphvec.syncretism.verbs import choose_references, space_verbs
 from morphvec.tagging import chunks
+from scale import measure_learning, measure_size
 
 
 def seconds(job: Callable[[], object], repeats: int = 1) -> float:

@@ -2,8 +2,8 @@ import re
 
 import pandas as pd
 import pytest
-from headlines import out_of_tolerance
 
+from headlines import out_of_tolerance
 from morphvec.findings import collect, labels
 from morphvec.results import PROJECT, read_table, results_folder
 from morphvec.sources import cards

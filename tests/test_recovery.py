@@ -46,6 +46,12 @@ def test_two_way_and_three_way_syncretism_in_any_language(invented):
     assert found["probability"].between(0.8, 1).all()
 
 
+def test_english_does_not_teach_another_languages_table(invented):
+    corpus, table, _ = invented
+    unnamed = replace(corpus, language="en")
+    pd.testing.assert_frame_equal(mv.recover_cells(unnamed, table), mv.recover_cells(corpus, table))
+
+
 def test_the_estimate_is_chance_when_contexts_say_nothing(invented):
     corpus, table, _ = invented
     assert evaluation.estimate_accuracy(corpus, table, ["A", "B"]).value > 0.99

@@ -16,6 +16,16 @@ type Paradigms = pd.DataFrame | str | os.PathLike[str] | None
 type Background = Corpus | str | os.PathLike[str] | None
 
 
+def _default_background(corpus: Corpus, own_table: pd.DataFrame | None) -> str | None:
+    """The language's background, unless a user's table shows that the text is in another."""
+    if own_table is not None and corpus.language in BACKGROUNDS:
+        forms = corpus.folded()
+        listed = forms[forms.isin(own_table.get("form", []))]
+        if listed.isin(read_paradigms(corpus.language)["form"]).mean() < 0.5:
+            return None
+    return BACKGROUNDS.get(corpus.language)
+
+
 def learn_cells(
     corpus: Corpus, paradigms: Paradigms = None, background: Background = "default", seed: int = 0
 ) -> CellModel:
@@ -34,7 +44,7 @@ def learn_cells(
         else read_paradigms(paradigms or corpus.language)
     )
     if background == "default":
-        background = BACKGROUNDS.get(corpus.language)
+        background = _default_background(corpus, None if paradigms is None else table)
     if background is None:
         return learn_from(corpus, table, seed)
     if not isinstance(background, Corpus):

@@ -17,12 +17,15 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import nltk
+import pandas as pd
+from gensim.models import KeyedVectors
 from threadpoolctl import threadpool_limits
 
 import morphvec as mv
 from morphvec.sources import BROWN
 from morphvec.spacy_tagger import tag_chunk
-from morphvec.syncretism.quality import votes
+from morphvec.syncretism import solvers
+from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.verbs import choose_references, space_verbs
 from morphvec.tagging import chunks
 from scale import measure_learning, measure_size
@@ -45,7 +48,7 @@ def seconds(job: Callable[[], object], repeats: int = 1) -> float:
 
 def compare(task: str, ours: float, peer: str, theirs: float) -> None:
     print(
-        f"{task:<36} {ours:7.2f} s   {peer:<18} {theirs:7.2f} s {theirs / ours:6.1f} times",
+        f"{task:<36} {ours:7.3f} s   {peer:<18} {theirs:7.2f} s {theirs / ours:6.1f} times",
         flush=True,
     )
 
@@ -62,26 +65,25 @@ def training() -> None:
         )
 
 
+def vote_in_a_loop(space: KeyedVectors, verbs: pd.DataFrame, references: pd.DataFrame) -> list[str]:
+    shifts = list(
+        zip(references["preterit"] + "/PST", references["participle"] + "/PTCP", strict=True)
+    )
+    winners = []
+    for query in verbs["preterit"] + "/PST":
+        lists = (space.most_similar([query, b], [a], topn=3) for a, b in shifts)
+        winners.append(Counter(word for top in lists for word, _ in top).most_common(1)[0][0])
+    return winners
+
+
 def voting() -> None:
     for name in ("brown", "english-13m"):
         space = mv.train_vectors(mv.read_corpus(name), tagged=True)
-
-        def loop(space=space) -> list[object]:
-            verbs, winners = space_verbs(space), []
-            shifts = [
-                (f"{verb.preterit}/PST", f"{verb.participle}/PTCP")
-                for verb in choose_references(verbs).itertuples()
-            ]
-            for query in verbs["preterit"][verbs["syncretic"]] + "/PST":
-                lists = (space.most_similar([query, b], [a], topn=3) for a, b in shifts)
-                winners.append(Counter(word for top in lists for word, _ in top).most_common(1))
-            return winners
-
+        verbs = space_verbs(space)
+        task = space, verbs[verbs["syncretic"]], choose_references(verbs)
+        ours = seconds(partial(solve, *task, {"voting": solvers.voting}), 3)
         compare(
-            f"voting, {name}",
-            seconds(partial(votes, space), 3),
-            "most_similar loop",
-            seconds(loop, 2),
+            f"voting, {name}", ours, "most_similar loop", seconds(partial(vote_in_a_loop, *task), 3)
         )
 
 
@@ -97,7 +99,7 @@ def reading() -> None:
 def labelling() -> None:
     model, tagger = mv.learn_cells(mv.read_corpus("brown")), tag_chunk.__wrapped__
     tagger("Load\tthe\tmodel")
-    for name in ("brown[5000]", "brown[200000]"):
+    for name in ("ewt-test", "brown[200000]"):
         text = mv.read_corpus(name)
         theirs = seconds(lambda text=text: [tagger(chunk) for chunk in chunks(text)])
         compare(

@@ -1,5 +1,6 @@
 import _thread
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ import pytest
 from scipy.special import expit
 
 import morphvec as mv
+from morphvec.cache import data_folder
 from morphvec.corpus import Corpus
 from morphvec.skipgram import shared
 from morphvec.vectors import count_words
@@ -90,12 +92,17 @@ def test_a_long_line_is_trained_to_its_end(trainer, words):
     assert space.similarity("c0", "c1") > space.similarity("c0", "b1") + 0.3
 
 
-def test_an_interrupt_stops_training(brown, brown_space):
+def test_an_interrupt_stops_training(brown, brown_space, request):
+    # A job in the background starts with interrupts ignored. A kernel has this handler.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    cached = set(data_folder().rglob("output.pkl"))
     timer = threading.Timer(1, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        mv.train_vectors(brown, epochs=2_000)  # half an hour, if nothing stopped it
+        mv.train_vectors(brown, epochs=100)  # a minute or two, if nothing stopped it
     timer.join()
+    assert set(data_folder().rglob("output.pkl")) == cached  # so it did not finish
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,9 @@ def pose(
 ) -> Problem:
     """From preterit to participle, or `backwards`. `cell_only` admits only the target cell's words."""
     marks = [MARKS[PRETERIT], MARKS[PARTICIPLE]][:: -1 if backwards else 1]
-    in_source, in_target = (np.char.endswith(space.index_to_key, mark) for mark in marks)
+    in_source, in_target = (
+        np.array([key.endswith(mark) for key in space.index_to_key]) for mark in marks
+    )
     sources, targets = rows(space, references, backwards)
     candidates = in_target if cell_only else np.ones(len(space), bool)
     contexts = getattr(space, "context_vectors", None)

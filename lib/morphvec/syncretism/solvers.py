@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from morphvec.errors import check_whole
 from morphvec.syncretism.analogies import Problem
 
-_VOTERS = 16  # queries whose scores fit in the processor's cache together
+_SCORES = 2**18  # as many as fit in the processor's cache together
 
 
 def exclude(
@@ -59,14 +59,16 @@ def ballots(problem: Problem, queries: np.ndarray, k: int) -> tuple[np.ndarray, 
         offsets[np.arange(len(used)), used] = -np.inf
     words = np.empty((len(queries), len(shifts), k), int)
     products = np.empty(words.shape, vectors.dtype)
-    for start in range(0, len(queries), _VOTERS):
-        batch = slice(start, start + _VOTERS)
+    size = max(1, _SCORES // len(vectors))
+    for start in range(0, len(queries), size):
+        batch = slice(start, start + size)
         for reference, offset in enumerate(offsets):
             scores = plain[batch] + offset
+            each = np.arange(len(scores))
             for place in range(k):
                 best = words[batch, reference, place] = scores.argmax(axis=1)
-                products[batch, reference, place] = scores[np.arange(len(best)), best]
-                scores[np.arange(len(best)), best] = -np.inf
+                products[batch, reference, place] = scores[each, best]
+                scores[each, best] = -np.inf
     return words, products / np.linalg.norm(vectors[queries, None] + shifts, axis=2)[..., None]
 
 

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   # notebooks
+  - ipywidgets>=8,<9
   - jupyterlab>=4,<5
   - nbformat>=5,<6
   - papermill>=2.6,<3

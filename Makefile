@@ -13,7 +13,7 @@ seminar: .conda/.ready
 full: .conda/.ready
 	$(PYTHON) -m morphvec run --profile full
 	$(PYTHON) -m morphvec run --profile full-gensim
-	$(PYTHON) -m morphvec run 12
+	$(PYTHON) -m morphvec run
 
 lab: .conda/.ready
 	$(PYTHON) -m jupyter lab notebooks/00_start_here.ipynb

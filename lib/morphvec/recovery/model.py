@@ -10,6 +10,7 @@ from morphvec.corpus import Corpus, map_types
 from morphvec.errors import MorphvecError, check_whole
 from morphvec.paradigms.tables import read_paradigms
 from morphvec.recovery.learning import CellModel, adapt, learn_from
+from morphvec.recovery.shape import unambiguous
 
 BACKGROUNDS = {"en": "english-mix", "fr": "eltec-fra"}
 type Paradigms = pd.DataFrame | str | os.PathLike[str] | None
@@ -70,7 +71,7 @@ def retag(corpus: Corpus, labels: pd.DataFrame, table: pd.DataFrame) -> Corpus:
 
     An unambiguous form takes its cell from the table. A likely homograph takes none.
     """
-    single = table.drop_duplicates(["form", "cell"]).drop_duplicates("form", keep=False)
+    single = unambiguous(table)
     cells = map_types(
         corpus.folded(), dict(zip(single["form"], single["cell"], strict=True)).get
     ).astype("str")

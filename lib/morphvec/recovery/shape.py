@@ -27,10 +27,14 @@ def pairs(shares: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def unambiguous(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each form that fills just one cell."""
+    return table.drop_duplicates(["form", "cell"]).drop_duplicates("form", keep=False)
+
+
 def anchors(table: pd.DataFrame, counts: pd.Series) -> pd.DataFrame:
     """For each cell, its unambiguous forms: how many, how many tokens, and the commonest."""
-    distinct = table.drop_duplicates(["form", "cell"])
-    single = distinct[~distinct["form"].duplicated(keep=False)]
+    single = unambiguous(table)
     single = single.assign(tokens=counts.reindex(single["form"], fill_value=0).to_numpy())
     cells = single.sort_values("tokens", ascending=False, kind="stable").groupby("cell")
     found = cells.agg(

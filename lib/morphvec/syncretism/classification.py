@@ -129,7 +129,8 @@ def split_errors(
 def space_errors(space: KeyedVectors, tagged: KeyedVectors, verbs: pd.DataFrame) -> pd.Series:
     """The same error for a space that has two vectors of its own. NaN where it lacks one."""
     covered = verbs[verbs["preterit"].isin(space_verbs(space)["preterit"])]
-    preterits, participles = (found @ alignment(space, tagged) for found in ends(space, covered))
+    rotation = alignment(space, tagged)
+    preterits, participles = (found @ rotation for found in ends(space, covered))
     return pd.Series(split_error(preterits, participles, tagged, covered), covered.index).reindex(
         verbs.index
     )

@@ -1,11 +1,12 @@
 # Every target builds the environment in .conda first, if it is missing or out of date.
 ENV := $(CURDIR)/.conda
+ENVIRONMENT ?= environment.yml
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 export PATH := $(ENV)/bin:$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 PYTHON := "$(ENV)/bin/python"
 
-.PHONY: seminar full lab test check-seminar bench
+.PHONY: seminar full lab test check-seminar check-wheel bench handouts site classroom
 
 seminar: .conda/.ready
 	$(PYTHON) -m morphvec run
@@ -33,6 +34,15 @@ check-seminar: .conda/.ready
 	$(PYTHON) tests/headlines.py check runs/check
 	$(PYTHON) -m pytest --nbval-lax notebooks/0[1-6]_*.ipynb
 
+check-wheel: .conda/.ready
+	tests/wheel.sh
+
+handouts site: .conda/.ready
+	$(PYTHON) -m morphvec $@ $@
+
+classroom: .conda/.ready
+	$(PYTHON) -m morphvec classroom classroom $(ONLY)
+
 bench: .conda/.ready
 	$(PYTHON) benchmarks/run.py $(ONLY)
 
@@ -40,10 +50,10 @@ bench: .conda/.ready
 	$(PYTHON) -m pip install --quiet --no-deps --no-build-isolation --root-user-action ignore --editable .
 	touch $@
 
-.conda/.created: environment.yml
+.conda/.created: $(ENVIRONMENT)
 ifeq ($(CONDA),)
 	$(error No micromamba, mamba or conda is on the PATH. Install one, for example Miniforge from https://github.com/conda-forge/miniforge, then run make again)
 endif
 	rm -rf .conda
-	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file environment.yml
+	"$(CONDA)" env create --yes --quiet --prefix "$(ENV)" --file $(ENVIRONMENT)
 	touch $@

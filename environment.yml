@@ -11,21 +11,32 @@ dependencies:
   - papermill>=2.6,<3
   - matplotlib-base>=3.10,<4
   - seaborn-base>=0.13,<1
+  # the site
+  - latex2mathml>=3,<4
+  - mistune>=3,<4
+  - pygments>=2,<3
   # numbers
   - gensim>=4.4,<5
+  - nomkl  # OpenBLAS on every processor, and a smaller PyTorch
   - numba>=0.61,<1
   - numpy>=2,<3
   - pandas>=3,<4
+  - pytorch-cpu>=2.5,<3
   - scikit-learn>=1.5,<2
   - scipy>=1.15,<2
   - statsmodels>=0.14,<1
   # text and data
   - lxml>=5
   - nltk_data>=2022.05.27
+  - openpyxl>=3.1,<4
+  - rapidfuzz>=3.8,<4
   - smart_open>=7.1,<9
   - spacy>=3.8,<3.9
+  - spacy-model-de_core_news_sm>=3.8,<3.9
   - spacy-model-en_core_web_lg>=3.8,<3.9
+  - wordfreq>=3.1,<4
   # caching, downloads and progress
+  - filelock>=3.13,<5
   - joblib>=1.4,<2
   - platformdirs>=4,<5
   - pooch>=1.8,<2

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import morphvec as mv
 from morphvec.cells import PARTICIPLE, PRETERIT, cell_of, hesitates
 from morphvec.corpus import Corpus, join
-from morphvec.readers.packaged import read_brown, read_framenet
+from morphvec.readers.packaged import read_framenet
 from morphvec.readers.text import tokenize
 
 
@@ -49,7 +49,7 @@ def test_hesitating_tags():
 
 def test_brown_format(write):
     file = write("ca01", "\n\tsaid/vbd-hl United/vbn-tl --/-- 1-1/2/cd\n\nhad/hvd done/vbn\n")
-    corpus = Corpus.from_tokens("", read_brown([file]))
+    corpus = mv.read_corpus(file)
     assert sentences(corpus) == ["said United -- 1-1/2", "had done"]
     assert column(corpus, "cell") == [PRETERIT, PARTICIPLE, "", "", PRETERIT, PARTICIPLE]
 
@@ -135,8 +135,8 @@ def test_folder(write, tmp_path):
     write("scan.pdf", b"%PDF-1.4")
     with pytest.warns(UserWarning, match="scan.pdf"):
         assert sentences(mv.read_corpus(tmp_path)) == ["first", "second"]
-    write("c.conllu", "")
-    with pytest.raises(mv.MorphvecError, match="conllu and text.*format="):
+    write("c.conllu", "# empty")
+    with pytest.raises(mv.MorphvecError, match="conllu.* and text.*format="):
         mv.read_corpus(tmp_path)
 
 

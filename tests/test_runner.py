@@ -1,14 +1,19 @@
+import hashlib
+import json
 import subprocess
 import sys
 
 import nbformat
+import numpy
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+import morphvec as mv
 from morphvec import runner
 from morphvec.cli import main
 from morphvec.results import OUT_VARIABLE, PROJECT
 from morphvec.run import Run
+from morphvec.syncretism.setting import prepare
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
@@ -77,12 +82,45 @@ def test_bad_commands(arguments, message, capsys):
 
 def test_a_notebook_on_its_own_writes_under_runs(tmp_path):
     roots = {
-        Run("03", "seminar", None, 0, {"window": window}, k=k).root
+        Run("03_multi_shift_voting", {"profile": "seminar", "window": window, "k": k}).root
         for window in (5, 7)
         for k in (1, 3)
     }
     assert len(roots) == 4
     assert {root.parent for root in roots} == {tmp_path / "runs"}
+
+
+def test_a_run_records_what_it_used(write):
+    values = {"profile": "seminar", "corpus": str(write("in/a.txt", "Hello.")), "seed": 4}
+    run = Run("11_your_own_corpus", values | {"other": 1})
+    run.save("tokens", run.read().tokens)
+    record = json.loads(next(run.root.rglob("*_run.json")).read_text())
+    assert (record["parameters"], record["seeds"]) == (values, [4])
+    assert record["data"]["a.txt"] == hashlib.sha256(hashlib.sha256(b"Hello.").digest()).hexdigest()
+    assert record["versions"]["numpy"] == numpy.__version__
+
+
+def test_a_run_never_writes_into_or_over_its_input(write, capsys):
+    export = write("out/exports/cells.conllu", "mine")
+    for corpus in (export, "."):
+        assert main(["run", "11", "-p", "corpus", str(corpus), "--out", "out"]) == 1
+        assert "its own input" in capsys.readouterr().err
+    assert export.read_text() == "mine"
+
+
+def test_a_failure_keeps_what_finished_beside_it(toy, tmp_path, capsys):
+    toy.with_name("08_broken.ipynb").write_text(toy.read_text().replace("seed + 1", "seed"))
+    assert main(["run", "7", "8", "--out", "out"]) == 1
+    assert "08_broken failed" in capsys.readouterr().err
+    assert printed(tmp_path / "out/notebooks" / toy.name) == ["10\n"]
+
+
+def test_untagged_text_is_offered_spacys_tags(write):
+    run = Run("02_single_shift", {"profile": "seminar", "corpus": write("in/a.txt", "She ate.")})
+    with pytest.raises(mv.MorphvecError, match="tagset='spacy'"):
+        prepare([run.read()], run.seeds, run.training)
+    run.parameters["tagset"] = "spacy"
+    assert run.read().tokens["cell"][1] == "V;PST"
 
 
 def test_nbval_fails_on_a_changed_stored_value(tmp_path):

@@ -1,25 +1,33 @@
 """The one cache for slow steps, keyed on their arguments and on the code that computes them.
 
-joblib stores the entries, and writes each one atomically.
+joblib hashes and stores the entries. Its `Memory` is not used: that empties the whole store when
+a source file is edited under a running process.
 """
 
 import ast
 import hashlib
 import inspect
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields, is_dataclass
 from functools import cache, update_wrapper
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import joblib
+import pandas as pd
 import platformdirs
+from filelock import FileLock
 
+from morphvec.errors import MorphvecError
 from morphvec.progress import progress
 
 # These modules cannot change a result, so editing them keeps the cache.
 _PLUMBING = {"morphvec.cache", "morphvec.errors", "morphvec.progress"}
+CHECKSUMS: dict[str, str] = {}  # of the data that this process has read
 
 
 def data_folder() -> Path:
@@ -28,13 +36,35 @@ def data_folder() -> Path:
     return Path(folder).expanduser()
 
 
-def checksum(files: Iterable[Path]) -> str:
-    """A digest of the files' contents, in order."""
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Explain a full disk, or a folder that cannot be written."""
+    try:
+        yield
+    except OSError as error:
+        raise MorphvecError(
+            f"Cannot write to {folder}: {error.strerror or error}. Free some space there, or set "
+            "MORPHVEC_DATA to a folder that you can write to."
+        ) from error
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `file` only once it is whole."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=file.parent) as folder:
+        yield Path(folder, file.name)
+        Path(folder, file.name).replace(file)
+
+
+def checksum(files: Iterable[Path], name: str) -> str:
+    """A digest of the files' contents, in order. `CHECKSUMS` keeps it under `name`."""
     total = hashlib.sha256()
     for file in files:
         with file.open("rb") as stream:
             total.update(hashlib.file_digest(stream, "sha256").digest())
-    return total.hexdigest()
+    CHECKSUMS[name] = total.hexdigest()
+    return CHECKSUMS[name]
 
 
 @cache
@@ -60,8 +90,14 @@ def _code_digest(file: Path) -> str:
     return str(joblib.hash(sorted(_parse(found)[0] for found in files)))
 
 
-def _entry(key: str, compute: Callable[[], Any]) -> Any:
-    return compute()
+def _contents(value: Any) -> Any:
+    """A table as a digest of its values, which unlike its pickle is the same however it was made."""
+    if isinstance(value, pd.DataFrame | pd.Series):
+        rows = pd.util.hash_pandas_object(value, index=not isinstance(value.index, pd.RangeIndex))
+        return joblib.hash((str(list(getattr(value, "columns", []))), rows.to_numpy()))
+    if is_dataclass(value):
+        return [_contents(getattr(value, field.name)) for field in fields(value)]
+    return value
 
 
 class Cached[**P, R]:
@@ -77,30 +113,37 @@ class Cached[**P, R]:
     def __reduce__(self) -> str:
         return self.__wrapped__.__name__  # workers import it by name
 
-    def _key(self, *args: Any, **kwargs: Any) -> str:
+    def _file(self, *args: Any, **kwargs: Any) -> Path:
         call = inspect.signature(self.__wrapped__).bind(*args, **kwargs)
         call.apply_defaults()
-        kept = {name: value for name, value in call.arguments.items() if name not in self._ignore}
-        versions = [version(package) for package in self._packages]
-        return str(joblib.hash((self.__wrapped__.__name__, self._code, versions, kept)))
-
-    @staticmethod
-    def _store() -> Any:
-        return joblib.Memory(data_folder() / "cache", verbose=0).cache(_entry, ignore=["compute"])
+        kept = {
+            name: _contents(value)
+            for name, value in call.arguments.items()
+            if name not in self._ignore
+        }
+        name, versions = self.__wrapped__.__name__, [version(each) for each in self._packages]
+        key = joblib.hash((name, self._code, versions, kept))
+        return data_folder() / "cache" / name.strip("_") / f"{key}.pkl"
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return self._store()(self._key(*args, **kwargs), lambda: self.__wrapped__(*args, **kwargs))
+        file = self._file(*args, **kwargs)
+        if not file.exists():
+            with ExitStack() as held:
+                with writing(file.parent):  # a second run waits here, and then finds the entry
+                    held.enter_context(FileLock(file.with_suffix(".lock")))
+                if not file.exists():
+                    result = self.__wrapped__(*args, **kwargs)
+                    with writing(file.parent), replacing(file) as draft:
+                        joblib.dump(result, draft)
+                    return result
+        return joblib.load(file)
 
     def many(self, calls: Sequence[tuple[Any, ...]], label: str) -> list[R]:
         """The result of each call. Those that are not cached yet are computed side by side."""
-        store, keys = self._store(), [self._key(*call) for call in calls]
-        missing = {
-            key: call
-            for key, call in zip(keys, calls, strict=True)
-            if not store.check_call_in_cache(key, None)
-        }
+        keys = [self._file(*call) for call in calls]
+        missing = {key: call for key, call in zip(keys, calls, strict=True) if not key.exists()}
         compute: Callable[..., R] = self
-        done: dict[str, R] = {}
+        done: dict[Path, R] = {}
         if len(missing) > 1:
             workers = joblib.Parallel(
                 min(len(missing), joblib.cpu_count()), return_as="generator", max_nbytes=None

@@ -1,6 +1,7 @@
 """Paradigm cells as UniMorph labels, and the one place where tags are mapped to them."""
 
 import re
+from itertools import chain, product
 
 PRETERIT = "V;PST"
 PARTICIPLE = "V;V.PTCP;PST"
@@ -39,6 +40,11 @@ _FINITE = {
     ("Imp", "Pres"): "V;POS;IMP;{}",
 }
 _NUMBERS = {"Sing": "SG", "Plur": "PL"}
+_PLAIN_FEATURES = [
+    "VerbForm=Inf",
+    *(f"Tense={tense}|VerbForm={kind}" for tense in ("Past", "Pres") for kind in ("Fin", "Part")),
+    "Mood=Imp|VerbForm=Fin",
+]
 
 
 def finite_cell(mood: str, tense: str, person: str, number: str) -> str | None:
@@ -75,9 +81,22 @@ def cell_of(tag: str, language: str = "en") -> str | None:
 
     A tag that hesitates between two readings (CLAWS5's VVD-VVN, AJ0-VVN) names no cell.
     """
+    if tag.startswith("Cell="):  # as `write_corpus` notes it
+        return tag.removeprefix("Cell=")
     if "=" in tag:
         return _cell_of_features(tag, language)
     return _ENGLISH_TAGS.get(_BROWN_SUFFIXES.sub("", tag.upper())) if language == "en" else None
+
+
+def features_of(cell: str, language: str = "en") -> str | None:
+    """Universal Dependencies features that name a cell, if any do."""
+    finite = (
+        f"Mood={mood}|Number={number}|Person={person}|Tense={tense}|VerbForm=Fin"
+        for (mood, tense), person, number in product(_FINITE, "123", _NUMBERS)
+    )
+    return next(
+        (tag for tag in chain(_PLAIN_FEATURES, finite) if cell_of(tag, language) == cell), None
+    )
 
 
 def hesitates(tag: str) -> bool:

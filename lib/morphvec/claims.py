@@ -18,10 +18,23 @@ CLAIMS = {
     "L9": "The nearest reference gives a better shift than another would",
     "L10": "The expected form comes first in 50% of cases, and within 20 in 90%",
     "L11": "The split formula recovers the two cells' vectors",
+    "P1": "Smoothing raises coverage, on both tasks",
+    "P2": "It raises correlation a little, and costs synonym choice a little accuracy",
+    "P3": "Smoothing only at 0 beats smoothing always",
+    "P4": "Similarity gains more than synonym choice",
+    "P5": "Bag of words wins synonym choice, and loses on similarity",
+    "D1": "Aggregating beats either model alone",
+    "D2": "The dictionary and frequency rescoring each help; all together score about 82%",
+    "D3": "The four-letter filter relieves hubness",
+    "D4": "Shortest path is as accurate as a beam, and explores fewer states",
+    "D5": "Nominals gain most over the baseline",
     "O1": "Matching the two cells beats voting",
     "O2": "Untagged text is enough to recover the cell of a syncretic token",
     "O3": "Retraining on recovered cells splits a vector better than the formula",
     "O4": "The same method recovers French cells",
+    "O5": "Graded smoothing improves a space, with no lexicon",
+    "O6": "The smoothed space beats FastText",
+    "O7": "Ranking candidates on all the evidence beats the paper's system",
 }
 COLUMNS = [
     *("claim", "paper_value", "value", "low", "high", "n", "control", "verdict"),
@@ -60,10 +73,16 @@ def claim(
     paper_value: float = np.nan,
     difference: Estimate | None = None,
     sign: int = 1,
+    matches: bool = False,
 ) -> dict[str, Any]:
-    """A row of `claims.csv`, judged on `paper_value` if there is one, and else on `difference`."""
+    """A row of `claims.csv`, judged on `paper_value` if there is one, and else on `difference`.
+
+    A claim that the estimate `matches` its control is judged as if that were the paper's figure.
+    """
     if name.startswith("O"):
         verdict = "ours"
+    elif matches:
+        verdict = judge_figure(estimate.value, control[1])
     elif difference is None or not np.isnan(paper_value):
         verdict = judge_figure(estimate.value, paper_value)
     else:

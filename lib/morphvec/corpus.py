@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from morphvec.cells import cell_of
+from morphvec import tagsets
+from morphvec.cells import cell_of, hesitates
 from morphvec.errors import MorphvecError, check_whole
 
 # What readers yield: (form, lemma, tag) for each token, and None where a sentence ends.
@@ -53,7 +54,20 @@ class Corpus:
     language: str = "en"
 
     def __repr__(self) -> str:
-        return f"<Corpus {self.name}: {len(self.tokens):,} tokens, {self.sentences:,} sentences>"
+        found = "; ".join(f"{name}: {value}" for name, value in self.summary().items())
+        return f"<Corpus {self.name}. {found}>"
+
+    def summary(self) -> pd.Series:
+        """What was understood. A token is set aside if its tag hesitates over a past cell."""
+        cells, tags = self.tokens["cell"], self.tags.value_counts()
+        found = {
+            "tokens": f"{len(self.tokens):,}",
+            "sentences": f"{self.sentences:,}",
+            "tagset": tagsets.identify(self.tags),
+            "cells found": f"{cells.nunique()}, in {cells.count():,} tokens",
+            "tokens set aside": f"{sum(n for tag, n in tags.items() if hesitates(tag)):,}",
+        }
+        return pd.Series(found, name=self.name)
 
     @classmethod
     def from_tokens(

@@ -17,6 +17,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> MorphvecError:
     return MorphvecError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
 
 
+def unknown_word(word: str, known: Iterable[str], problem: str) -> MorphvecError:
+    """The error for a word that is not among very many, with the three most like it."""
+    close = get_close_matches(word, list(known), cutoff=0)
+    return MorphvecError(f"{word!r} {problem}. Try {' or '.join(map(repr, close))}.")
+
+
 def check_whole(name: str, value: object, least: int = 1, most: int = 2**31 - 1) -> None:
     """Refuse anything but a whole number from `least` to `most`."""
     if (

@@ -1,13 +1,16 @@
 """The shared theme, and the few kinds of figure that the notebooks draw."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from textwrap import fill
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
-from matplotlib import pyplot as plt
+from IPython.display import Image
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -27,6 +30,7 @@ _MARKERS = "os^Dv<>P"
 def use_theme() -> None:
     """Type large enough for a projector, and short numbers in tables."""
     settings = {"figure.constrained_layout.use": True, "savefig.dpi": 100, "grid.color": "0.9"}
+    settings["text.parse_math"] = False  # a word with dollar signs stays a word
     sns.set_theme(
         "notebook",
         "whitegrid",
@@ -40,7 +44,8 @@ def use_theme() -> None:
 
 def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: float = 5) -> Axes:
     """Empty axes. `percent` names those ("x", "y") that show shares."""
-    figure, axes = plt.subplots(figsize=(10, height))
+    figure = FigureCanvasAgg(Figure((10, height))).figure
+    axes = figure.subplots()
     figure.suptitle(fill(title, 80), fontweight="bold", fontsize=14)
     axes.set(xlabel=x, ylabel=y)
     for name in percent:
@@ -48,6 +53,14 @@ def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: floa
         axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     return axes
+
+
+def render(axes: Axes) -> Image:
+    """The finished figure as a PNG, with its title as the text for a screen reader."""
+    figure, stream = axes.get_figure(root=True), BytesIO()
+    assert figure is not None
+    figure.savefig(stream, format="png", metadata={"Software": None})
+    return Image(stream.getvalue(), alt=figure.get_suptitle())
 
 
 def log_x(axes: Axes, ticks: Sequence[float] | None = None) -> None:
@@ -86,9 +99,10 @@ def dots(axes: Axes, estimates: pd.DataFrame) -> None:
         ) * 0.7 / len(series)
         colours = [_colour(f"{name} {label}") or f"C{number}" for label in table.index]
         axes.hlines(places, table["low"], table["high"], colours, linewidth=2)
-        axes.scatter(
-            table["value"], places, 55, colours, marker=_MARKERS[number], label=name, zorder=3
-        )
+        axes.scatter(table["value"], places, 55, colours, marker=_MARKERS[number], zorder=3)
+        # Where a line's own label sets its colour, the legend can only speak of shapes.
+        key = colours[0] if len(set(colours)) == 1 or colours[0] == f"C{number}" else "black"
+        axes.scatter([], [], 55, key, marker=_MARKERS[number], label=name)
     axes.set_yticks(range(len(labels)), map(str, labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)
     if len(series) > 1:
@@ -131,6 +145,11 @@ def legend(axes: Axes) -> None:
     figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=12)
 
 
+def zero_line(axes: Axes, across: str = "x", at: float = 0) -> None:
+    """The line of no effect."""
+    (axes.axvline if across == "x" else axes.axhline)(at, color="black", linewidth=1)
+
+
 def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, label: str) -> None:
     """An arrow from each point of `starts`, which is labelled, to the same row of `ends`."""
     axes.scatter(starts[0], starts[1], 25, colour, label=label)
@@ -142,6 +161,38 @@ def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, la
         )
     axes.margins(0.12, 0.06)
     legend(axes)
+
+
+def divided(axes: Axes, counts: pd.DataFrame) -> None:
+    """A bar for each row, divided among its columns. Past the six largest, they are pooled."""
+    totals = counts.sum(axis=1)
+    largest = counts.sum().loc[lambda sums: sums > 0].nlargest(6).index
+    shares = (
+        counts[largest].assign(others=counts.drop(columns=largest).sum(axis=1)).div(totals, axis=0)
+    )
+    colours = [BLUE, ORANGE, PURPLE, SKY, GREEN, RED, GREY]
+    names, left = [f"{row} ({total:,})" for row, total in totals.items()], 0
+    for (name, share), colour in zip(shares.loc[:, shares.any()].items(), colours, strict=False):
+        axes.barh(names, share, left=left, color=colour, label=name)
+        left += share
+    axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5))
+    legend(axes)
+
+
+def shaded(axes: Axes, table: pd.DataFrame, label: str) -> None:
+    """A small table of values from 0 up, as shaded squares."""
+    sns.heatmap(
+        table,
+        vmin=0,
+        vmax=max(0.01, table.max(axis=None)),
+        cmap="Blues",
+        annot=True,
+        fmt=".3f",
+        annot_kws={"size": 11},
+        cbar_kws={"label": label},
+        ax=axes,
+    )
+    axes.tick_params("y", labelrotation=0)
 
 
 def grid(axes: Axes, shares: pd.DataFrame, label: str) -> None:

@@ -1,43 +1,56 @@
 """The result tables: where they lie, and how they are written and read."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
+from morphvec.cache import replacing
 from morphvec.errors import MorphvecError
 
-# The checkout: it holds the notebooks, and the committed results and figures.
-PROJECT = Path(__file__).parents[2]
+# The notebooks and the committed results: an installed wheel carries them, or else the checkout.
+INSTALLED = Path(__file__).with_name("book").is_dir()
+PROJECT = Path(__file__).with_name("book") if INSTALLED else Path(__file__).parents[2]
 # `morphvec run` sets this. Without it, a notebook writes to a folder of its own under runs/.
 OUT_VARIABLE = "MORPHVEC_OUT"
+# The notebooks' parameters that may name a user's file or folder.
+INPUTS = "corpus background paradigms families ratings questions pairs vectors".split()
+_OUTPUTS = ["data/results", "figures", "exports"]
+
+
+def check_apart(root: Path, inputs: Iterable[object]) -> None:
+    """Refuse a place for outputs from which a run could change one of its inputs."""
+    for given in inputs:
+        if (
+            isinstance(given, str | os.PathLike)
+            and given
+            and (path := Path(given).expanduser()).exists()
+        ):
+            outputs, path = [(root / name).resolve() for name in _OUTPUTS], path.resolve()
+            if any(out.is_relative_to(path) or path.is_relative_to(out) for out in outputs):
+                raise MorphvecError(
+                    f"The run would write into or over its own input, {path}. Choose a folder "
+                    f"outside it with --out, or with {OUT_VARIABLE}."
+                )
 
 
 def results_folder(root: Path, profile: str) -> Path:
     return root / "data" / "results" / profile
 
 
-@contextmanager
-def replacing(file: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `file` only once it is whole."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=file.parent) as folder:
-        yield Path(folder, file.name)
-        os.replace(Path(folder, file.name), file)  # noqa: PTH105
-
-
-def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+def as_text(value: Any) -> Any:
+    """A value as a spreadsheet should get it: text that it would run gets a leading apostrophe."""
+    runs = isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) and len(value) > 1
+    return f"'{value}" if runs else value
 
 
 def write_table(table: pd.DataFrame, file: Path) -> None:
-    """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Write CSV that is safe to open in a spreadsheet."""
     flat = table.reset_index(drop=table.index.names == [None])
     with replacing(file) as draft:
-        flat.map(_as_text).to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
+        flat.map(as_text).to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
 
 
 def read_table(file: Path) -> pd.DataFrame:

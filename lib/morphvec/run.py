@@ -1,89 +1,127 @@
 """`Run`: one execution of a notebook, with its parameters and the place for its outputs."""
 
+import json
 import os
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import joblib
 import pandas as pd
 from IPython.display import Image, display
-from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 
-from morphvec import plots
+from morphvec import plots, provenance
+from morphvec.cache import replacing
 from morphvec.claims import COLUMNS
-from morphvec.errors import check_whole
+from morphvec.corpus import Corpus
+from morphvec.errors import MorphvecError, check_whole, unknown
 from morphvec.profiles import find_profile
 from morphvec.results import (
+    INPUTS,
     OUT_VARIABLE,
     PROJECT,
+    check_apart,
     read_table,
-    replacing,
     results_folder,
     write_table,
 )
 
 # The notebooks' whole-number parameters and their ranges, checked before any long work.
-_COUNTS = {"k": (1, 1_000), "near": (1,), "forms": (10,), "bins": (3, 100), "fewest": (1,)}
+_COUNTS = {
+    "seed": (0,),
+    "k": (1, 1_000),
+    "near": (1,),
+    "forms": (10,),
+    "bins": (3, 100),
+    "fewest": (1,),
+    "min_count": (1,),
+}
+_TRAINING = ["vector_size", "window", "min_count", "epochs", "negative"]
+_READING = ["language", "format", "tagset", "encoding"]
+
+
+def _parameter_names(notebook: str) -> list[str]:
+    cells = json.loads((PROJECT / f"notebooks/{notebook}.ipynb").read_bytes())["cells"]
+    cell = next(cell for cell in cells if "parameters" in cell["metadata"].get("tags", ()))
+    return re.findall(r"^(\w+) =", "".join(cell["source"]), re.MULTILINE)
 
 
 class Run:
-    """`corpus` and `trainer` are the profile's where None. `training` is for `train_vectors`.
+    """`values` holds the notebook's parameters, as its `globals()` do. None takes the profile's."""
 
-    `settings` are the notebook's other parameters: with the rest, they name its output folder.
-    """
-
-    def __init__(
-        self,
-        notebook: str,
-        profile: str,
-        corpus: str | None = None,
-        seed: int = 0,
-        training: dict[str, Any] | None = None,
-        **settings: Any,
-    ) -> None:
-        defaults = find_profile(profile)
-        check_whole("seed", seed, 0)
-        for name, value in settings.items():
-            if name in _COUNTS:
-                check_whole(name, value, *_COUNTS[name])
-        self.notebook, self.profile, self.brown = notebook, profile, defaults.brown
-        self.background = defaults.background
-        self.corpus = defaults.corpus if corpus is None else corpus
-        self.seeds = list(range(seed, seed + defaults.seeds))
-        self.training = dict(training or {})
-        self.training["trainer"] = self.training.get("trainer") or defaults.trainer
-        label = joblib.hash((profile, self.corpus, seed, self.training, settings))[:8]
+    def __init__(self, notebook: str, values: Mapping[str, Any]) -> None:
+        given = {name: values[name] for name in _parameter_names(notebook) if name in values}
+        for name in given.keys() & _COUNTS:
+            check_whole(name, given[name], *_COUNTS[name])
+        if given.get("export", "csv") not in ("conllu", "csv"):
+            raise unknown("export", given["export"], ["conllu", "csv"])
+        self.notebook, self.parameters, self.profile = notebook, given, given["profile"]
+        self.defaults = find_profile(self.profile)
+        self.seeds = [given.get("seed", 0) + step for step in range(self.defaults.seeds)]
+        self.training = {name: given[name] for name in _TRAINING if name in given}
+        self.training["trainer"] = given.get("trainer") or self.defaults.trainer
+        label = joblib.hash(str(given))[:8]
         self.root = Path(os.environ.get(OUT_VARIABLE) or f"runs/{notebook}-{label}").absolute()
+        check_apart(self.root, [given.get(name) for name in INPUTS])
         plots.use_theme()
 
-    def __repr__(self) -> str:
-        seeds = ", ".join(map(str, self.seeds))
-        return f"Profile {self.profile}, corpus {Path(self.corpus).name}, seed {seeds}"
+    def read(self, default: str | None = None, **options: Any) -> Corpus:
+        """The corpus that the parameters name and describe; failing that, `default` or the profile's."""
+        from morphvec.corpora import read_corpus
+
+        source = self.parameters.get("corpus")
+        options |= {name: self.parameters[name] for name in _READING if name in self.parameters}
+        return read_corpus(
+            (default or self.defaults.corpus) if source is None else source, **options
+        )
+
+    def _result(self, name: str, root: Path | None = None, profile: str = "") -> Path:
+        folder = results_folder(root or self.root, profile or self.profile)
+        return folder / f"{self.notebook}_{name}"
 
     def save(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        """Write a table to the run's results, and hand it back."""
-        write_table(table, results_folder(self.root, self.profile) / f"{self.notebook}_{name}.csv")
+        """Write a table to the run's results, with the run's record beside it, and hand it back."""
+        write_table(table, self._result(f"{name}.csv"))
+        provenance.write(self._result("run.json"), self.parameters, self.seeds)
         return table
 
     def from_full(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         """A slow table. The full profile computes it, and the others read the committed one."""
-        root = PROJECT
         if self.profile == "full":
             self.save(name, compute())
-            root = self.root
-        return read_table(results_folder(root, "full") / f"{self.notebook}_{name}.csv")
+        root = self.root if self.profile == "full" else PROJECT
+        return read_table(self._result(f"{name}.csv", root, "full"))
+
+    def _draw(self, name: str, axes: Axes) -> Image:
+        picture = plots.render(axes)
+        with replacing(
+            self.root / "figures" / self.profile / f"{self.notebook}_{name}.png"
+        ) as draft:
+            draft.write_bytes(picture.data)
+        return picture
 
     def show(self, name: str, axes: Axes) -> None:
         """Write a figure to the run's figures, and display it."""
-        file = self.root / "figures" / self.profile / f"{self.notebook}_{name}.png"
-        figure = axes.get_figure(root=True)
-        assert figure is not None
-        with replacing(file) as draft:
-            figure.savefig(draft, metadata={"Software": None})
-        plt.close(figure)
-        display(Image(file.read_bytes(), alt=figure.get_suptitle()))
+        display(self._draw(name, axes))
+
+    def explore(self, name: str, draw: Callable[..., Axes], **fields: str) -> None:
+        """A box to type in for each of `draw`'s arguments. Without a kernel, the first picture."""
+        from morphvec.widgets import Explorer
+
+        try:
+            first = self._draw(name, draw(**fields))
+        except MorphvecError as error:  # a reader's own corpus may lack the example
+            first = error
+        Explorer(draw, fields).show(first)
+
+    def export(self, name: str) -> Path:
+        """The path for a file to take away. That of an earlier run into this folder is replaced."""
+        file = self.root / "exports" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.unlink(missing_ok=True)
+        return file
 
     def record(self, rows: Iterable[dict[str, Any]], **shared: Any) -> pd.DataFrame:
         """Write this notebook's claims, each with the `shared` values that it lacks."""

@@ -1,84 +1,24 @@
 """The registry of data sources: where each comes from, and under what terms."""
 
-import sys
-from dataclasses import dataclass
-from fnmatch import fnmatch
-from pathlib import Path
+from typing import Any
 
-import pooch
-import requests
-
-from morphvec.cache import data_folder
-from morphvec.errors import MorphvecError
-from morphvec.progress import progress
+from morphvec.fetching import Archive, Download, Model, Packaged
 
 
-@dataclass(frozen=True)
-class Source:
-    """What a source's card says."""
-
-    name: str
-    holds: str
-    licence: str
-    credit: str
+def _nltk(folder: str) -> dict[str, Any]:
+    home = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
+    return {"url": f"{home}/{folder}.zip", "folder": f"nltk_data/corpora/{folder}"}
 
 
-@dataclass(frozen=True)
-class Packaged(Source):
-    """A folder of conda-forge's `nltk_data` package."""
-
-    folder: str
-
-    @property
-    def origin(self) -> str:
-        return f"`{self.folder}` in conda-forge's `nltk_data` package"
-
-    def files(self, pattern: str) -> list[Path]:
-        """The files that match `pattern`, in order of name."""
-        found = sorted(Path(sys.prefix, "lib/nltk_data/corpora", self.folder).glob(pattern))
-        if not found:
-            raise MorphvecError(
-                f"{self.name} comes with conda-forge's nltk_data package, which this Python lacks. "
-                "Use the environment that `make` builds."
-            )
-        return found
-
-
-@dataclass(frozen=True)
-class Download(Source):
-    """Files of a GitHub repository at one commit, listed in `checksums/<name>.txt`."""
-
-    repo: str
-    commit: str
-    host: str = "https://raw.githubusercontent.com"
-    checksums: Path = Path(__file__).with_name("checksums")
-
-    @property
-    def origin(self) -> str:
-        return f"<https://github.com/{self.repo}> at commit `{self.commit}`"
-
-    def files(self, pattern: str = "*") -> list[Path]:
-        """The files that match `pattern`, in order of name, downloaded if need be and checked."""
-        folder = data_folder() / self.repo / self.commit
-        store = pooch.create(folder, f"{self.host}/{self.repo}/{self.commit}/")
-        store.load_registry(self.checksums / f"{self.name}.txt")
-        pooch.get_logger().setLevel("WARNING")
-        names = sorted(name for name in store.registry if fnmatch(name, pattern))
-        return [self._fetch(store, name) for name in progress(names, f"Fetching {self.name}")]
-
-    def _fetch(self, store: pooch.Pooch, name: str) -> Path:
-        try:
-            return Path(store.fetch(name))
-        except requests.RequestException as error:
-            raise MorphvecError(
-                f"Could not download {store.get_url(name)} ({type(error).__name__}). Check the "
-                f"network and run again, or put a copy of the file at {store.abspath / name}."
-            ) from error
-        except ValueError as error:
-            raise MorphvecError(
-                f"{store.get_url(name)} arrived with the wrong checksum, and was discarded. Run "
-                "again; if it recurs, a proxy or a login page may be answering in its place."
-            ) from error
+def _spacy(name: str) -> dict[str, Any]:
+    home, release = "https://github.com/explosion/spacy-models/releases/download", f"{name}-3.8.0"
+    url = f"{home}/{release}/{release}-py3-none-any.whl"
+    return {
+        "url": url,
+        "folder": f"explosion/{release}",
+        "members": f"{name}/*/*/model",
+        "inner": ".",
+    }
 
 
 BROWN = Packaged(
@@ -86,7 +26,9 @@ BROWN = Packaged(
     "The Brown corpus: American prose of 1961, with its own tags.",
     "may be used for non-commercial purposes",
     "W. N. Francis and H. Kučera, Brown University",
-    folder="brown",
+    **_nltk("brown"),
+    members="c[a-r][0-9][0-9]",
+    sha256="4c61322d1524580dd229dd4fb1ccfc3af81b5a434ffb4d8601d4159533e55244",
 )
 FRAMENET = Packaged(
     "framenet",
@@ -94,35 +36,45 @@ FRAMENET = Packaged(
     "Most come from the BNC, but lexicographers chose them: they are no random sample of it.",
     "CC BY 3.0",
     "the FrameNet project, International Computer Science Institute, Berkeley",
-    folder="framenet_v17/lu",
+    **_nltk("framenet_v17"),
+    members="lu/lu*.xml",
+    sha256="5b475dcbadfd456689e21b0097625c954e2d2be008e64411f57f069ba3759419",
 )
 WORDNET = Packaged(
     "wordnet",
-    "WordNet 3.0. The English paradigms take its verbs, and which of them double a consonant.",
+    "WordNet 3.0: verbs for the English paradigms, derivational families, and synonyms.",
     "WordNet 3.0 licence",
     "Princeton University",
-    folder="wordnet",
+    **_nltk("wordnet"),
+    members="data.*",
+    sha256="21297da25dfb626237b6c8a745d8fb8b70bbe207a908d4168b1a03282e222ce8",
 )
 ABC = Packaged(
     "abc",
     "Rural and science news of 2006, as plain text.",
     "none stated",
     "the Australian Broadcasting Commission",
-    folder="abc",
+    **_nltk("abc"),
+    members="*.txt",
+    sha256="06c000e1d9870afa45f73634be25325bcf7471bc044a596f64febc3dd379a84d",
 )
 REUTERS = Packaged(
     "reuters",
     "The training part of Reuters-21578: financial news of 1987, as plain text.",
     "for research purposes only",
     "Reuters Ltd. and Carnegie Group, Inc.",
-    folder="reuters/training",
+    **_nltk("reuters"),
+    members="training/*",
+    sha256="7bdf9e20fb1fd76345871efd562446f016876b6de9bb1d92d093d60cb01cde43",
 )
 REVIEWS = Packaged(
     "movie-reviews",
     "2,000 film reviews from the web, in lower case.",
     "CC BY 4.0",
     "Bo Pang and Lillian Lee",
-    folder="movie_reviews",
+    **_nltk("movie_reviews"),
+    members="*/*.txt",
+    sha256="17697930eedf0c02808fb1e5f377dcab7bd7d087730acff083384fc22bedca5a",
 )
 ELTEC_ENG = Download(
     "eltec-eng",
@@ -172,20 +124,107 @@ VERBISTE = Download(
     repo="bretttolbert/verbecc",
     commit="e90e4f269ba30b8ae5e6259b0944cbb81c38d586",
 )
-SOURCES: list[Packaged | Download] = [
-    BROWN,
-    FRAMENET,
-    WORDNET,
-    ABC,
-    REUTERS,
-    REVIEWS,
-    ELTEC_ENG,
-    EWT,
-    ELTEC_FRA,
-    GSD,
-    SEQUOIA,
-    VERBISTE,
-]
+NOMBANK = Packaged(
+    "nombank",
+    "NomBank's dictionaries NOMLEX-plus and ADJADV: nouns and adverbs with their bases.",
+    "none stated for these dictionaries",
+    "Adam Meyers and the Proteus project, New York University",
+    **_nltk("nombank.1.0"),
+    members="[AN][DO]*.1.0",
+    sha256="b9a04d32eda164c1f4839517055fb9dee28e22005cfe5de94146331b09f066c0",
+)
+ENGLISH_MODEL = Model(
+    "en_core_web_lg",
+    "spaCy's English tagger, parser and word vectors.",
+    "MIT",
+    "Explosion",
+    **_spacy("en_core_web_lg"),
+    sha256="c03e2ffa932e3a0ac4e5aa02914ad1cdb78dd900f799b296199edafd617b32dc",
+)
+GERMAN_MODEL = Model(
+    "de_core_news_sm",
+    "spaCy's German parser and lemmatiser.",
+    "MIT",
+    "Explosion",
+    **_spacy("de_core_news_sm"),
+    sha256="d568a78d4f6fa7b1e5f23c21cb0602ee0dd2e3f0eb7740b510aa210ad9eb9157",
+)
+KLEXIKON = Archive(
+    "klexikon",
+    "German Wikipedia articles, and those on the same topics in a children's encyclopedia.",
+    "CC BY-SA",
+    "the authors of Wikipedia and Klexikon; collected by Dennis Aumiller and Michael Gertz",
+    url="https://github.com/dennlinger/klexikon/archive/c909f38794b244c2d55d5b0037755390c56c9610.tar.gz",
+    folder="dennlinger/klexikon/c909f38794b244c2d55d5b0037755390c56c9610",
+    members="data/raw/*/*.txt",
+    sha256="84ae0e5f444da93bab1a6c3f655446dc2f9235077750774afa4e056a2e867e4e",
+)
+CATVAR = Download(
+    "catvar",
+    "CatVar 2.1: English derivational families.",
+    "OSL 1.1",
+    "Nizar Habash and Bonnie Dorr (2003)",
+    repo="nizarhabash1/catvar",
+    commit="849925e11458ee59c77175759a21d023698d2255",
+)
+MORPHYNET = Download(
+    "morphynet",
+    "MorphyNet's German derivations, from Wiktionary.",
+    "CC BY-SA 3.0",
+    "Batsuren et al. (2021)",
+    repo="kbatsuren/MorphyNet",
+    commit="378144f64df58c78db5245af19d16a511ccecf3a",
+)
+DERIVBASE = Download(
+    "derivbase-sample",
+    "A sample of DErivBase 2.0's families, as Universal Derivations keeps it. "
+    "It only serves to check other families.",
+    "CC BY-SA 3.0",
+    "Britta Zeller, Jan Šnajder and Sebastian Padó (2013)",
+    repo="lukyjanek/universal-derivations",
+    commit="b95488df95033269999fa80f04404bc331c87946",
+)
+RARE_WORDS = Download(
+    "rare-words",
+    "Rare Words: English pairs rated for similarity. A third party's copy.",
+    "none stated",
+    "Luong, Socher and Manning (2013)",
+    repo="ziyi-yang/KG2Vec",
+    commit="7ec9cf5bdf4694543caf48fa747b98450bc7ef6c",
+)
+MEN = Download(
+    "men",
+    "MEN: English pairs rated for relatedness. A third party's copy.",
+    "CC BY 2.0",
+    "Bruni, Tran and Baroni (2014)",
+    repo="benathi/word2gm",
+    commit="56bda7d964b2eede9b0280e7b9a3b9cdbb06fa38",
+)
+DKPRO = Download(
+    "dkpro",
+    "Gur350 and Gur65 (German pairs rated for relatedness), and the Reader's Digest synonym questions.",
+    "the modules are Apache-2.0; the questions are the magazine's",
+    "Gurevych (2005); Zesch, Gurevych and Mühlhäuser (2007)",
+    repo="dkpro/dkpro-similarity",
+    commit="01e4e8eec259770c2e25efe6684d54705148030e",
+)
+WORDSIM_DE = Download(
+    "wordsim-de",
+    "WordSim-353, translated into German and rated again.",
+    "none stated",
+    "Leviant and Reichart (2015)",
+    repo="iraleviant/eval-multilingual-simlex",
+    commit="fe6ec12a54f2ef8620adac68f116a8bd9a980ee8",
+)
+COTTERELL = Download(
+    "cotterell",
+    "English derivation pairs, split for training, development and test.",
+    "none stated",
+    "Cotterell et al. (2017)",
+    repo="ryancotterell/derviational-paradigms",
+    commit="2eba18b1f05906a407ccdba5bf7c532e5a9b11b8",
+)
+SOURCES = [source for source in list(globals().values()) if isinstance(source, Archive | Download)]
 
 
 def cards() -> str:

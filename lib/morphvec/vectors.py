@@ -55,7 +55,7 @@ def _number_tokens(corpus: Corpus, tagged: bool) -> tuple[np.ndarray, pd.Series]
         if not cells.isin(list(MARKS)).any():
             raise MorphvecError(
                 f"{corpus.name} has no tokens tagged as preterits or participles. Use a tagged "
-                "corpus, or add spaCy's tags with morphvec.tag(corpus)."
+                "corpus, or add spaCy's tags with tagset='spacy'."
             )
         for place, cell in enumerate(MARKS, 1):
             numbers[(cells == cell).to_numpy()] += place * len(words)

@@ -1,51 +1,31 @@
 """`read_paradigms`: a language's default table, or a user's own in UniMorph's format."""
 
-import csv
 import os
-import unicodedata
 from pathlib import Path
 
 import pandas as pd
 
+from morphvec.corpus import fold
 from morphvec.errors import MorphvecError
 from morphvec.paradigms import english, french
-from morphvec.readers.streams import read_lines
+from morphvec.readers.tables import read_rows
 
 COLUMNS = ["lexeme", "cell", "form"]
 _LANGUAGES = {"en": english.paradigms, "fr": french.paradigms}
-_HEADINGS = {"lemma": "lexeme", "features": "cell", "tags": "cell"}
+_HEADINGS = {"lexeme": "lexeme|lemma", "cell": "cell|features|tags", "form": "form"}
 
 
 def _read_file(file: Path, encoding: str | None) -> pd.DataFrame:
-    order: list[str] = []
-    rows = []
-    for number, line in enumerate(read_lines(file, encoding), 1):
-        if not line.strip(' \t,"') or line.startswith("#"):
-            continue
-        parsed = next(
-            csv.reader(
-                [unicodedata.normalize("NFC", line)], delimiter="\t" if "\t" in line else ","
-            )
-        )
-        fields = [field.strip() for field in parsed]
-        if not order:
-            order = [_HEADINGS.get(field.lower(), field.lower()) for field in fields]
-            if set(COLUMNS) <= set(order):
-                continue
-            order = ["lexeme", "form", "cell"]
-        row = dict(zip(order, fields, strict=False))
+    table = read_rows(file, encoding, "a lexeme, a form and a cell (eat, ate, V;PST)", 3, "\t, ;")
+    header = table.take_header(_HEADINGS, 3, 3)
+    rows = table.columns(list(header.values()) or [0, 2, 1])
+    for (line, fields), (_, cell, form) in zip(table.rows.items(), rows, strict=True):
         # Without a header, only capitals show which of the last two fields is the cell.
-        if not all(row.get(name) for name in COLUMNS) or (
-            order[1] == "form" and row["cell"].islower() and not row["form"].islower()
-        ):
-            raise MorphvecError(
-                f"{file}, line {number}: expected a lexeme, a form and a cell, separated by tabs or "
-                f"commas (eat, ate, V;PST), but found {line[:60]!r}. For another order, name the "
-                "columns lexeme, form and cell in a first line."
-            )
-        rows.append([row[name] for name in COLUMNS])
-    if not rows:
-        raise MorphvecError(f"{file} holds no paradigms.")
+        if not header and cell.islower() and not form.islower():
+            raise table.fault(line, "For another order, name the columns in a first line.")
+        if len(fields) > 3 and fields[3].isupper() and ";" not in cell and cell == fields[2]:
+            raise table.fault(line, "If semicolons part the columns, put the cell in quotes.")
+    rows = [[lexeme, cell, fold(form)] for lexeme, cell, form in rows]  # as a text is matched
     return pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(ignore_index=True)
 
 

@@ -1,5 +1,6 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +16,7 @@ def read_rows(file: Path, encoding: str | None = None) -> Iterator[list[str] | N
             yield None
         elif not line.startswith("#"):
             fields = line.rstrip().split("\t")
-            if len(fields) != 10 or not fields[0][:1].isdigit():
+            if len(fields) != 10 or not fields[0][:1].isdigit() or not fields[1]:
                 raise MorphvecError(
                     f"{file}, line {number}: a line of CoNLL-U has a number and nine more fields, "
                     f"separated by tabs, but this one is {line[:60]!r}."
@@ -27,9 +28,11 @@ def read_rows(file: Path, encoding: str | None = None) -> Iterator[list[str] | N
 
 
 def _token(fields: list[str]) -> Token:
-    _, form, lemma, upos, xpos, features, *_ = fields
+    _, form, lemma, upos, xpos, features, *_, notes = fields
     inflected = upos in ("VERB", "AUX", "_") and ("VerbForm=" in features or "Tense=" in features)
     tag = features if inflected else xpos if xpos != "_" else upos
+    if noted := "Cell=" in notes and re.search(r"(?:^|\|)(Cell=[^|]+)", notes):
+        tag = noted[1]
     return form, lemma if lemma != "_" or form == "_" else None, tag if tag != "_" else None
 
 

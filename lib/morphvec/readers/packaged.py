@@ -1,8 +1,7 @@
-"""The two packaged corpora's own formats."""
+"""The formats that are peculiar to two named corpora."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -10,22 +9,9 @@ from joblib import Parallel, delayed
 from morphvec.corpus import Token
 from morphvec.progress import progress
 from morphvec.readers.streams import read_lines, read_xml
+from morphvec.readers.text import tokenize
 
 _TOKEN = re.compile(r"\S+")
-
-
-def read_brown(files: Sequence[Path]) -> Iterator[Token | None]:
-    """A sentence a line, of `word/tag` items. The last slash splits, as in `1-1/2/cd`."""
-
-    @cache
-    def split(item: str) -> Token:
-        form, slash, tag = item.rpartition("/")
-        return (form, None, tag) if slash else (item, None, None)
-
-    for file in files:
-        for line in read_lines(file, None):
-            yield from map(split, line.split())
-            yield None
 
 
 def _examples(file: Path) -> list[tuple[str, str]]:
@@ -58,3 +44,13 @@ def read_framenet(files: Sequence[Path]) -> Iterator[Token | None]:
         for form, tag in zip(forms.split(), tags.split("\t"), strict=True):
             yield form, None, None if tag == "_" else tag
         yield None
+
+
+def read_klexikon(files: Sequence[Path]) -> Iterator[Token | None]:
+    """A German sentence a line, without the `==` headings. A repeated article is read once."""
+    articles = dict.fromkeys(tuple(read_lines(file, None)) for file in files)
+    for lines in progress(articles, "Reading"):
+        for line in lines:
+            if not line.startswith("="):
+                yield from filter(None, tokenize([line], "de"))
+                yield None

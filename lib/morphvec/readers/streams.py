@@ -1,4 +1,4 @@
-"""Opening a user's file, compressed or not, with a clear message when it cannot be read."""
+"""Streaming a user's file, compressed or not, with a clear message when it cannot be read."""
 
 import lzma
 import zlib
@@ -12,7 +12,9 @@ from lxml import etree
 
 from morphvec.errors import MorphvecError
 
+LONGEST_LINE = 1_000_000  # characters, in a format whose lines mean something
 _ENCODING_HINT = "name its encoding, as in encoding='cp1252' or encoding='utf-16'"
+_XML_BLOCK = 2**16
 
 
 @contextmanager
@@ -24,12 +26,17 @@ def _open(file: Path, mode: str, encoding: str | None = None) -> Iterator[IO[Any
         raise MorphvecError(
             f"{file} is not {encoding} text. If it is text, {_ENCODING_HINT}."
         ) from error
+    except etree.XMLSyntaxError as error:
+        raise MorphvecError(
+            f"{file} is not well-formed XML, or is past a limit: {error.msg}. Check that the file "
+            f"is whole; if it is not in the encoding that it declares, {_ENCODING_HINT}."
+        ) from error
     except (OSError, EOFError, LookupError, lzma.LZMAError, zlib.error) as error:
         raise MorphvecError(f"{file} cannot be read: {error}.") from error
 
 
 def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator[str]:
-    """A text file in pieces of `size` characters, without byte-order marks."""
+    """A text file in pieces of `size` characters, with plain line ends and no byte-order marks."""
     with _open(file, "r", encoding or "UTF-8") as stream:
         while block := stream.read(size):
             if "\0" in block or block.startswith(("%PDF-", "{\\rtf")):
@@ -37,27 +44,40 @@ def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator
                     f"{file} is not plain text. Export a PDF or a word processor's file as text; "
                     f"if it is text already, {_ENCODING_HINT}."
                 )
-            yield block.replace("\ufeff", "").replace("\r\n", "\n")
+            block += stream.read(1) if block.endswith("\r") else ""
+            yield block.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(file: Path, encoding: str | None) -> Iterator[str]:
     """A text file's lines, without their ends."""
     rest = ""
-    for block in read_blocks(file, encoding):
+    for block in read_blocks(file, encoding, 2**16):
         *lines, rest = (rest + block).split("\n")
-        yield from (line.rstrip("\r") for line in lines)
+        if max(len(rest), len(lines[0]) if lines else 0) > LONGEST_LINE:
+            raise MorphvecError(f"{file} has a line of over {LONGEST_LINE:,} characters.")
+        yield from lines
     yield rest
 
 
-def read_xml(file: Path, encoding: str | None = None) -> etree._Element:
-    """An XML file's root, without comments. Entities are never fetched from outside the file."""
-    parser = etree.XMLParser(encoding=encoding, remove_comments=True, remove_pis=True)
+def feed_xml(file: Path, parser: etree.XMLParser) -> Iterator[None]:
+    """Give a file to a parser, and pause after each block. No entity is fetched from outside."""
     with _open(file, "rb") as stream:
-        content = stream.read()
-    try:
-        return etree.fromstring(content, parser)
-    except etree.XMLSyntaxError as error:
-        raise MorphvecError(
-            f"{file} is not well-formed XML: {error.msg}. Check that the file is whole; "
-            f"if it is not in the encoding that it declares, {_ENCODING_HINT}."
-        ) from error
+        while block := stream.read(_XML_BLOCK):
+            parser.feed(block)
+            yield
+        parser.close()
+        yield
+
+
+def xml_root(file: Path, encoding: str | None) -> str:
+    """The name of an XML file's root, or "" if the file does not start as XML."""
+    parser = etree.XMLPullParser(["start"], encoding=encoding, recover=True)
+    with _open(file, "rb") as stream:
+        parser.feed(stream.read(_XML_BLOCK // 4))
+    return next((root.tag.rpartition("}")[2] for _, root in parser.read_events()), "")
+
+
+def read_xml(file: Path) -> etree._Element:
+    """A small XML file's root, without comments."""
+    with _open(file, "rb") as stream:
+        return etree.fromstring(stream.read(), etree.XMLParser(remove_comments=True))

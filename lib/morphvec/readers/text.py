@@ -13,7 +13,7 @@ from morphvec.readers.streams import read_blocks
 
 LONGEST_RUN = 10_000  # characters without a space
 
-_PARAGRAPH = "\0"
+PARAGRAPH = "\0"
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # One spelling for what editors vary: quotes, ellipses, dashes and invisible characters.
 _PLAIN = str.maketrans(
@@ -66,17 +66,18 @@ def _analyser(language: str) -> Callable[[str], _Run]:
     return analyse
 
 
-def _runs(blocks: Iterable[str]) -> Iterator[str]:
+def runs(blocks: Iterable[str]) -> Iterator[str]:
+    """What stands between spaces, and `PARAGRAPH` for a blank line."""
     rest = ""
     for block in blocks:
-        text = _BLANK_LINE.sub(f" {_PARAGRAPH} ", rest + block)
-        runs = text.split()
+        text = _BLANK_LINE.sub(f" {PARAGRAPH} ", rest + block)
+        found = text.split()
         # What ends a block may go on in the next: a word, or the first half of a blank line.
-        if runs and not text[-1].isspace() and len(runs[-1]) <= LONGEST_RUN:
-            rest = runs.pop()
+        if found and not text[-1].isspace() and len(found[-1]) <= LONGEST_RUN:
+            rest = found.pop()
         else:
             rest = "\n" if "\n" in text[len(text.rstrip()) :] else ""
-        yield from runs
+        yield from found
     yield from rest.split()
 
 
@@ -87,8 +88,8 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
     quotes, unless lower case follows, as in `"Why?" she asked`. A line break is only a space.
     """
     analyse, pending = _analyser(language), ""
-    for run in _runs(blocks):
-        if run == _PARAGRAPH:
+    for run in runs(blocks):
+        if run == PARAGRAPH:
             pending = ""
             yield None
             continue

@@ -1,9 +1,7 @@
 """The learner: forms that fill one cell label their contexts, and EM carries that to the rest."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import joblib
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -171,14 +169,8 @@ def _fit(
     return model
 
 
-def _digest(tables: Sequence[pd.DataFrame]) -> str:
-    return str(
-        joblib.hash([pd.util.hash_pandas_object(table, index=False).to_numpy() for table in tables])
-    )
-
-
-@cached("numba", "scikit-learn", ignore=["text", "table"])
-def _learn(text: pd.DataFrame, table: pd.DataFrame, digest: str, seed: int) -> CellModel:
+@cached("numba", "scikit-learn")
+def _learn(text: pd.DataFrame, table: pd.DataFrame, seed: int) -> CellModel:
     lexicon = Lexicon.of(table)
     gold = lexicon.cells.get_indexer(text["cell"].astype(object)) if "cell" in text else None
     with threadpool_limits(1):  # k-means would depend on the number of cores
@@ -190,7 +182,7 @@ def learn_from(
 ) -> CellModel:
     """The cached model of one text. Only the `supervised` control is shown the corpus's cells."""
     text = corpus.tokens[["sentence", "form", "cell"] if supervised else ["sentence", "form"]]
-    return _learn(text, table, _digest([text, table]), seed)
+    return _learn(text, table, seed)
 
 
 def adapt(model: CellModel, corpus: Corpus, seed: int) -> CellModel:

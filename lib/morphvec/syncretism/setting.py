@@ -75,7 +75,7 @@ class Setting:
 
 
 def prepare(
-    sources: Sequence[str],
+    sources: Sequence[str | Corpus],
     seeds: Sequence[int],
     training: Mapping[str, Any],
     references: str | Sequence[str] = SLIDES_REFERENCES,
@@ -83,7 +83,9 @@ def prepare(
 ) -> list[Setting]:
     """A setting for each corpus. Everything is checked first, and then trained side by side."""
     trainer, settings = check_options(training)
-    corpora = {source: read_corpus(source) for source in sources}
+    corpora = {
+        source: source if isinstance(source, Corpus) else read_corpus(source) for source in sources
+    }
     tables = {}
     for source, corpus in corpora.items():
         verbs = corpus_verbs(corpus, settings.min_count)
@@ -101,7 +103,7 @@ def prepare(
         for source, tagged, seed in jobs
     )
 
-    def setting(source: str) -> Setting:
+    def setting(source: str | Corpus) -> Setting:
         verbs, chosen, coverage = tables[source]
         both = [
             [space for job, space in zip(jobs, trained, strict=True) if job[:2] == (source, tagged)]

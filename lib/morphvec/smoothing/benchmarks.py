@@ -1,0 +1,85 @@
+"""The rated pairs and synonym questions that spaces are scored on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from gensim.test.utils import datapath
+
+from morphvec import sources, wordnet
+from morphvec.errors import MorphvecError, unknown
+from morphvec.readers.wordlists import read_pairs, read_questions
+
+BANDS = {"under 10": 0, "10 to 99": 10, "100 or more": 100}  # tokens in the corpus
+
+
+def band(counts: pd.Series) -> pd.Series:
+    """The frequency band of each count."""
+    return pd.cut(counts, [*BANDS.values(), np.inf], labels=list(BANDS), right=False)
+
+
+def _men() -> pd.DataFrame:
+    pairs = read_pairs(sources.MEN.files()[0])
+    return pairs.assign(word1=pairs["word1"].str[:-2], word2=pairs["word2"].str[:-2])  # sun-n
+
+
+def _german_wordsim() -> pd.DataFrame:
+    """Without any pair of Gur350, since that is a test set and this one is for development."""
+    pairs, test = read_pairs(sources.WORDSIM_DE.files()[0]), _NAMED["Gur350"]()
+    tested = set(map(frozenset, test[["word1", "word2"]].to_numpy()))
+    return pairs[[frozenset(two) not in tested for two in pairs[["word1", "word2"]].to_numpy()]]
+
+
+_NAMED: dict[str, Callable[[], pd.DataFrame]] = {
+    "SimLex-999": lambda: read_pairs(datapath("simlex999.txt")),
+    "WordSim-353": lambda: read_pairs(datapath("wordsim353.tsv")),
+    "Rare Words": lambda: read_pairs(sources.RARE_WORDS.files()[0]),
+    "MEN": _men,
+    "Gur350": lambda: read_pairs(sources.DKPRO.files("*350*")[0]),
+    "Gur65": lambda: read_pairs(sources.DKPRO.files("*65*")[0]),
+    "German WordSim-353": _german_wordsim,
+    "Reader's Digest": lambda: read_questions(sources.DKPRO.files("*Digest*")[0]),
+}
+
+
+def load(source: str, read: Callable[[str], pd.DataFrame] = read_pairs) -> pd.DataFrame:
+    """A named benchmark, or a file that `read` reads."""
+    if source not in _NAMED and not Path(source).expanduser().is_file():
+        raise MorphvecError(f"{unknown('benchmark', source, _NAMED)} Nor is there such a file.")
+    return (_NAMED[source]() if source in _NAMED else read(source)).reset_index(drop=True)
+
+
+def generate_questions(
+    counts: pd.Series, families: pd.DataFrame, seed: int = 0, each: int = 400
+) -> pd.DataFrame:
+    """Synonym questions from WordNet, with up to `each` targets from each frequency band.
+
+    The three wrong candidates have the synonym's part of speech and about its frequency. No
+    candidate is of the target's family, or shares its first four letters or contains it.
+    """
+    senses = wordnet.read()[0]
+    senses = senses.assign(count=senses["word"].map(counts[counts > 0])).dropna()
+    senses = senses.sample(frac=1, random_state=seed)
+    groups = pd.concat([senses["synset"], families["family"].astype(str)])
+    groups = groups.groupby(pd.concat([senses["word"], families["word"]]).to_numpy()).agg(set)
+    kin = families.groupby("word")["family"].agg(set).to_dict()
+
+    def apart(first: str, second: str) -> bool:
+        alike = first[:4] == second[:4] or first in second or second in first
+        return not alike and kin.get(first, set()).isdisjoint(kin.get(second, ()))
+
+    pairs = senses.merge(senses[["synset", "word"]], on="synset", suffixes=("", "2"))
+    pairs = pairs[list(map(apart, pairs["word"].tolist(), pairs["word2"].tolist()))]
+    pairs = pairs.drop_duplicates("word").pipe(lambda t: t.groupby(band(t["count"])).head(each))
+    ranked = senses.drop_duplicates(["pos", "word"]).sort_values("count", kind="stable")
+    pools = {pos: pd.Index(words) for pos, words in ranked.groupby("pos")["word"]}
+    rng, rows = np.random.default_rng(seed), []
+    for question, (target, synonym, pos) in enumerate(pairs[["word", "word2", "pos"]].to_numpy()):
+        place = pools[pos].get_loc(synonym)
+        near = rng.permutation(pools[pos][max(0, place - 20) : place + 20].tolist()).tolist()
+        wrong = [w for w in near if apart(target, w) and groups[target].isdisjoint(groups[w])][:3]
+        if len(wrong) == 3:
+            choices = rng.permutation([synonym, *wrong]).tolist()
+            rows += [(question, target, word, word == synonym) for word in choices]
+    return pd.DataFrame(rows, columns=["question", "target", "candidate", "correct"])

@@ -1,0 +1,87 @@
+"""Derivational families from lexicons, as tables of family and word."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from morphvec import sources, stats, wordnet
+from morphvec.errors import MorphvecError, unknown
+from morphvec.readers.tables import read_rows
+from morphvec.readers.wordlists import read_families
+from morphvec.smoothing.lemmas import spell
+from morphvec.smoothing.spaces import number
+
+
+def from_links(links: pd.DataFrame) -> pd.DataFrame:
+    """The families that derivations (word1, word2) join words into."""
+    words, left, right = number(links)
+    graph = sparse.coo_array((np.ones(len(links)), (left, right)), (len(words),) * 2)
+    return pd.DataFrame({"family": connected_components(graph, directed=False)[1], "word": words})
+
+
+def _wordnet() -> pd.DataFrame:
+    """WordNet also links *king* to *royal*. We keep the links whose words share a start."""
+    links = wordnet.read()[1]
+    single = links["word1"].str.isalpha() & links["word2"].str.isalpha()
+    return from_links(links[single & (links["word1"].str[:2] == links["word2"].str[:2])])
+
+
+def _morphynet() -> pd.DataFrame:
+    rows = read_rows(sources.MORPHYNET.files()[0], None, "two words", 2).columns([0, 1])
+    return from_links(pd.DataFrame(rows, columns=["word1", "word2"]))
+
+
+def _derivbase_sample() -> pd.DataFrame:
+    trees = json.loads(sources.DERIVBASE.files()[0].read_bytes())
+    rows = [
+        (family, node["data"]["id"].rpartition("_")[0])
+        for family, tree in enumerate(trees)
+        for node in tree["nodes"]
+    ]
+    return pd.DataFrame(rows, columns=["family", "word"])
+
+
+_NAMED = {
+    "wordnet": _wordnet,
+    "catvar": lambda: read_families(sources.CATVAR.files()[0]),
+    "morphynet": _morphynet,
+    "derivbase-sample": _derivbase_sample,
+}
+
+
+def load(source: str, language: str) -> pd.DataFrame:
+    """The families of a named lexicon or of a file, spelt as the spaces spell them."""
+    if source not in _NAMED and not Path(source).expanduser().is_file():
+        raise MorphvecError(f"{unknown('families', source, _NAMED)} Nor is there such a file.")
+    families = _NAMED[source]() if source in _NAMED else read_families(source)
+    families["word"] = [spell(word, language) for word in families["word"].tolist()]
+    return families.drop_duplicates(ignore_index=True)
+
+
+def shuffle(families: pd.DataFrame, words: pd.Index, seed: int = 0) -> pd.DataFrame:
+    """The control: families of the same sizes, among which `words` have changed places."""
+    moved = pd.Index(families["word"].unique()).intersection(words)
+    swap = pd.Series(np.random.default_rng(seed).permutation(moved.to_numpy(object)), moved)
+    return families.assign(word=families["word"].map(swap).fillna(families["word"]))
+
+
+def related(families: pd.DataFrame) -> pd.MultiIndex:
+    """Every two different words that share a family, in both orders."""
+    both = families.merge(families, on="family").query("word_x != word_y")
+    return pd.MultiIndex.from_frame(both[["word_x", "word_y"]]).unique()
+
+
+def compare(found: pd.MultiIndex, words: pd.Index, gold: pd.DataFrame) -> pd.DataFrame:
+    """How related pairs agree with the `gold` families, among the `words` that both know."""
+    gold = gold[gold["word"].isin(words)]
+    true = related(gold)
+    found = found[found.isin(gold["word"], 0) & found.isin(gold["word"], 1)]
+    rows = {}
+    for name, pairs, others in (("precision", found, true), ("recall", true, found)):
+        by_word = pd.Series(pairs.isin(others)).groupby(pairs.get_level_values(0)).mean()
+        rows[name] = stats.mean(by_word)
+    return pd.DataFrame(rows.values(), list(rows))

@@ -1,0 +1,105 @@
+"""`Text`: the content words of a corpus as lemmas, which are what the spaces hold."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from morphvec.corpus import Corpus, fold, map_types
+from morphvec.errors import MorphvecError
+from morphvec.tagging import parse
+
+_CONTENT = ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
+_SPELT = re.compile(r"[^\W\d_][\w'-]*\w")
+
+
+def spell(word: str, language: str) -> str:
+    """A word as the spaces spell it. German keeps its capitals, which tell *Essen* from *essen*."""
+    return word if language == "de" else fold(word)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A corpus, and for each token its lemma's place in `counts`: -1 for a function word."""
+
+    corpus: Corpus
+    ids: np.ndarray
+    counts: pd.Series  # commonest first
+
+    @property
+    def words(self) -> pd.Index:
+        return self.counts.index
+
+    def keep(self, tokens: np.ndarray) -> "Text":
+        """The text in which only the tokens marked True count. Lost lemmas stay, with count 0."""
+        ids = np.where(tokens, self.ids, -1)
+        counts = np.bincount(ids[ids >= 0], minlength=len(self.words))
+        return replace(self, ids=ids, counts=pd.Series(counts, self.words))
+
+    def thin(self, words: Iterable[str], seed: int = 0) -> "Text":
+        """Make these words rare: each keeps at most 0, 1, 3, 10, 30 or 100 of its tokens."""
+        rng, chosen = np.random.default_rng(seed), self.words.isin(list(words))
+        most = np.where(chosen, rng.choice([0, 1, 3, 10, 30, 100], len(chosen)), len(self.ids))
+        places = rng.permutation(np.flatnonzero((self.ids >= 0) & chosen[self.ids]))
+        turn = pd.Series(places).groupby(self.ids[places]).cumcount().to_numpy()
+        kept = np.ones(len(self.ids), bool)
+        kept[places[turn >= most[self.ids[places]]]] = False
+        return self.keep(kept)
+
+    def look_up(self, words: Iterable[str]) -> pd.Series:
+        """The lemma for each word of a list, or a missing value for a function word.
+
+        A word stands for itself, unless the text nearly always has that form under another lemma.
+        An unseen form gets spaCy's lemma, if the text has that. So no model wins by lemmatising.
+        """
+        language, tokens = self.corpus.language, self.corpus.tokens
+        asked = pd.Index(list(dict.fromkeys(words)), dtype="str")
+        spelt = pd.Series([spell(word, language) for word in asked], asked)
+        forms = map_types(tokens["form"], lambda form: spell(form, language))
+        met = forms.isin(spelt).to_numpy()
+        uses = pd.DataFrame({"form": forms[met].astype(str), "id": self.ids[met]}).value_counts()
+        usual = uses.reset_index().drop_duplicates("form").set_index("form")
+        lemmas = np.append(self.words.to_numpy(object), None)
+        found = spelt.map(pd.Series(lemmas[usual["id"]], usual.index))
+        own = self.counts.reindex(spelt).to_numpy() * 10 >= spelt.map(usual["count"]).fillna(0)
+        unseen = spelt[~own & ~spelt.isin(usual.index)]
+        if len(unseen) and "relation" in tokens:
+            alone = Corpus.from_tokens("", (t for w in unseen for t in ((w, None, None), None)))
+            guess = parse(replace(alone, language=language)).tokens["lemma"].to_numpy(object)
+            unseen = unseen.where(self.words.get_indexer(guess) < 0, guess)
+        return found.where(~own, spelt).fillna(unseen)
+
+
+def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
+    """Capitals on nouns alone, and a separable verb joined to its particle: *lehnt … ab*."""
+    lemmas = tokens["lemma"].cat
+    nouns = tokens["pos"].isin(["NOUN", "PROPN"]).to_numpy()
+    cased = [[word.lower(), word[:1].upper() + word[1:]] for word in lemmas.categories.tolist()]
+    spelt = np.array(cased, object)[lemmas.codes.to_numpy(), nouns.astype(int)]
+    particles = np.flatnonzero(tokens["relation"] == "svp")
+    verbs = particles + tokens["head"].to_numpy()[particles]
+    particles, verbs = (rows[tokens["pos"].array[verbs] == "VERB"] for rows in (particles, verbs))
+    spelt[verbs] = spelt[particles] + spelt[verbs]
+    spelt[particles] = ""
+    return pd.Series(pd.Categorical.from_codes(*pd.factorize(spelt)))
+
+
+def lemmatize(corpus: Corpus) -> Text:
+    """The nouns, verbs, adjectives and adverbs of a parsed corpus; of any other, all its words."""
+    tokens = corpus.tokens
+    if "relation" not in tokens:
+        lemmas = map_types(tokens["form"], lambda form: spell(form, corpus.language))
+    else:
+        lemmas = _german_lemmas(tokens) if corpus.language == "de" else tokens["lemma"]
+        lemmas = lemmas.where(tokens["pos"].isin(_CONTENT))
+    lemmas = map_types(
+        lemmas, lambda word: spell(word, corpus.language) if _SPELT.fullmatch(word) else None
+    )
+    counts = lemmas.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    counts = counts[counts > 0].pipe(lambda seen: seen.set_axis(seen.index.astype("str")))
+    if len(counts) < 2:
+        raise MorphvecError(f"{corpus.name} has too few content words for a space. Use more text.")
+    places = np.append(counts.index.get_indexer(lemmas.cat.categories), -1).astype(np.int32)
+    return Text(corpus, places[lemmas.cat.codes.to_numpy()], counts.rename_axis(None))

@@ -1,0 +1,182 @@
+"""Spaces of lemmas: two made by counting contexts, and one learnt by skip-gram."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from morphvec.corpus import Corpus
+from morphvec.errors import MorphvecError, unknown
+from morphvec.smoothing.lemmas import Text
+from morphvec.vectors import train_many
+
+type Matrix = sparse.csr_array | np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A row of `vectors` for each word of `counts`."""
+
+    counts: pd.Series
+    vectors: Matrix
+
+    @property
+    def words(self) -> pd.Index:
+        return self.counts.index
+
+    def pick(self, words: Iterable[str]) -> sparse.csr_array:
+        """The matrix that picks these words' rows. An unknown word gets a row of zeros."""
+        places = self.words.get_indexer(list(words))
+        rows = np.flatnonzero(places >= 0)
+        ones = np.ones(len(rows), np.float32)
+        return sparse.csr_array((ones, (rows, places[rows])), (len(places), len(self.words)))
+
+    def similarity(self, pairs: pd.DataFrame) -> np.ndarray:
+        """The cosine of word1 and word2 in each row. It is missing if 0 or undefined."""
+        words, left, right = number(pairs)
+        return covered(dots(normalize(self.pick(words) @ self.vectors), left, right))
+
+
+def number(pairs: pd.DataFrame) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    """The distinct words of some pairs, and the places of each pair's two words among them."""
+    places, words = pd.factorize(pd.concat([pairs["word1"], pairs["word2"]]).fillna(""))
+    return words, places[: len(pairs)], places[len(pairs) :]
+
+
+def covered(similarities: np.ndarray) -> np.ndarray:
+    """The paper's rule: a similarity of 0 is no answer."""
+    return np.where(similarities == 0, np.nan, similarities)
+
+
+@njit(cache=True)
+def _sparse_dots(
+    starts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    width: int,
+    left: np.ndarray,
+    right: np.ndarray,
+) -> np.ndarray:
+    found, spread, held = np.zeros(len(left)), np.zeros(width, values.dtype), 0
+    for turn, pair in enumerate(np.argsort(left)):
+        if turn == 0 or left[pair] != held:
+            for at in range(starts[held], starts[held + 1]):
+                spread[columns[at]] = 0
+            held = left[pair]
+            for at in range(starts[held], starts[held + 1]):
+                spread[columns[at]] = values[at]
+        total = 0.0
+        for at in range(starts[right[pair]], starts[right[pair] + 1]):
+            total += values[at] * spread[columns[at]]
+        found[pair] = total
+    return found
+
+
+def dots(vectors: Matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The dot product of row `left[i]` and row `right[i]`, for each i."""
+    if isinstance(vectors, np.ndarray):
+        parts = np.array_split(np.arange(len(left)), 1 + len(left) // 10_000)
+        return np.concatenate([np.vecdot(vectors[left[at]], vectors[right[at]]) for at in parts])
+    sizes = np.diff(vectors.indptr)
+    longer = sizes[left] >= sizes[right]  # spread the longer row out, and walk along the shorter
+    left, right = np.where(longer, left, right), np.where(longer, right, left)
+    return _sparse_dots(
+        vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], left, right
+    )
+
+
+def weigh(counts: sparse.csr_array, weighting: str) -> sparse.csr_array:
+    """Positive pointwise mutual information ("ppmi"), or that times the count ("lmi")."""
+    if weighting not in ("ppmi", "lmi"):
+        raise unknown("weighting", weighting, ["ppmi", "lmi"])
+    seen = counts.tocoo().astype(float)
+    expected = seen.sum(axis=1)[seen.row] * seen.sum(axis=0)[seen.col] / seen.sum()
+    information = np.log(seen.data / expected) * (seen.data if weighting == "lmi" else 1)
+    seen.data = information.clip(0)
+    seen.eliminate_zeros()
+    return seen.tocsr().astype(np.float32)
+
+
+def _tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+
+
+def links(text: Text) -> pd.DataFrame:
+    """Each dependency between two content words: dependent, relation, head.
+
+    A preposition or a conjunction between them becomes the relation. What hangs from an auxiliary
+    or a copula hangs from its main verb or predicate instead.
+    """
+    tokens = text.corpus.tokens
+    if "relation" not in tokens:
+        raise MorphvecError(
+            f"{text.corpus.name} has no dependencies. Add them with morphvec.parse."
+        )
+    places = np.arange(len(tokens))
+    heads, standing = places + tokens["head"].to_numpy(), places.copy()
+    main = tokens["relation"].isin(["oc", "pd", "acomp", "attr"]).to_numpy() & (text.ids >= 0)
+    main &= (tokens["pos"] == "AUX").to_numpy()[heads]
+    standing[heads[main]] = places[main]
+    through = tokens["pos"].isin(["ADP", "CCONJ"]).to_numpy()[heads]
+    kinds, markers = tokens["relation"].cat, tokens["lemma"].cat
+    relations = np.where(
+        through, len(kinds.categories) + markers.codes.to_numpy(np.int32)[heads], kinds.codes
+    )
+    heads = standing[np.where(through, heads[heads], heads)]
+    kept = (text.ids >= 0) & (text.ids[heads] >= 0) & (heads != places)
+    codes, used = pd.factorize(relations[kept])
+    named, names = pd.factorize(kinds.categories.append(markers.categories)[used].str.lower())
+    return pd.DataFrame(
+        {
+            "dependent": pd.Categorical.from_codes(text.ids[kept], text.words),
+            "relation": pd.Categorical.from_codes(named[codes], names),
+            "head": pd.Categorical.from_codes(text.ids[heads[kept]], text.words),
+        }
+    )
+
+
+def syntactic(text: Text, weighting: str = "ppmi") -> Space:
+    """Contexts are (relation, word). Each link counts for both its ends, in opposite directions."""
+    below, relation, above = (part.cat.codes.to_numpy(np.int64) for _, part in links(text).items())
+    size = len(text.words)
+    contexts = np.concatenate([2 * relation * size + above, (2 * relation + 1) * size + below])
+    columns, distinct = pd.factorize(contexts)
+    counts = _tally(np.concatenate([below, above]), columns, (size, max(1, len(distinct))))
+    return Space(text.counts, weigh(counts, weighting))
+
+
+def bag_of_words(text: Text, weighting: str = "ppmi", window: int = 5) -> Space:
+    """Contexts are the 10,000 commonest lemmas, within `window` content words in the sentence."""
+    kept = text.ids >= 0
+    ids, sentence = text.ids[kept], text.corpus.tokens["sentence"].to_numpy()[kept]
+    counts = sparse.csr_array((len(text.words),) * 2, dtype=np.float32)
+    for step in range(1, window + 1):
+        near = sentence[step:] == sentence[:-step]
+        counts += _tally(ids[step:][near], ids[:-step][near], counts.shape)
+    return Space(text.counts, weigh((counts + counts.T)[:, :10_000], weighting))
+
+
+def centre(vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Unit vectors, less what all words of about the same frequency have in common."""
+    units = pd.DataFrame(normalize(vectors))
+    octaves = np.log2(counts.clip(1, 500)).round()
+    return normalize(units - units.groupby(octaves).transform("mean")).astype(np.float32)
+
+
+def train_spaces(texts: Iterable[Text], **training: Any) -> list[Any]:
+    """Skip-gram on each text's lemmas, which it sees as numbers so that capitals survive."""
+    corpora = []
+    for text in texts:
+        kept = text.ids >= 0
+        forms = pd.Categorical.from_codes(
+            text.ids[kept], pd.RangeIndex(len(text.words)).astype(str)
+        )
+        sentence = text.corpus.tokens["sentence"].to_numpy()[kept]
+        tokens = pd.DataFrame({"sentence": sentence, "form": forms, "cell": np.nan})
+        corpora.append(Corpus(text.corpus.name, tokens, pd.Series()))
+    return train_many((corpus, training) for corpus in corpora)

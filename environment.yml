@@ -22,7 +22,7 @@ dependencies:
   - numpy>=2,<3
   - pandas>=3,<4
   - pytorch-cpu>=2.5,<3
-  - scikit-learn>=1.5,<2
+  - scikit-learn>=1.9,<2
   - scipy>=1.15,<2
   - statsmodels>=0.14,<1
   # text and data

@@ -16,7 +16,7 @@ def peak() -> str:
 
 def read(folder: str) -> mv.Corpus:
     os.environ["MORPHVEC_DATA"] = folder
-    return mv.read_corpus(Path(folder, "corpus.txt"))
+    return mv.read_corpus(Path(folder, "corpus"))
 
 
 def measure_size(folder: str) -> str:
@@ -26,6 +26,12 @@ def measure_size(folder: str) -> str:
     mv.train_vectors(corpus, epochs=1)
     end = time.perf_counter()
     return f"{len(corpus.tokens):>11,} {middle - start:7.1f} s {end - middle:8.1f} s {peak():>12}"
+
+
+def measure_loading(folder: str) -> str:
+    start = time.perf_counter()
+    tokens = len(read(folder).tokens)
+    return f"loading {tokens:,} tokens of BNC XML: {time.perf_counter() - start:.1f} s, {peak()}"
 
 
 def measure_learning(folder: str) -> str:

@@ -59,7 +59,8 @@ def test_greedy_search_and_label_bias_by_hand():
 def test_cotterells_files(write):
     source = write(
         "a.src",
-        'c o - o p t ((VERB-NOM))\nn a n ((RARE-NOM) (RESULT)) ((VERB-NOM)) \ng o ((P-OBJ :PVAL ("to")))\nd o ((VERB-NOM)',
+        "c o - o p t ((VERB-NOM))\nn a n ((RARE-NOM) (RESULT)) ((VERB-NOM)) \n"
+        'g o ((P-OBJ :PVAL ("to")))\nd o ((VERB-NOM)',
     )
     pairs = data.read_spaced(
         source, write("a.trg", "c o - o p t i o n \nn u l l\ng o a l\nd e e d")

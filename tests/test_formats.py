@@ -130,9 +130,12 @@ def test_features_name_their_cell(cell, language):
 
 
 BNC = """<bncDoc><teiHeader><s><w c5="NN1">header</w></s></teiHeader><wtext><div><p>
-<s n="1"><w c5="PNP" hw="she" pos="PRON">She </w><!-- a comment --><hi><w c5="VVD" hw="wait" pos="VERB">waited </w></hi>
-<mw c5="AV0"><w c5="PRF" hw="of">of </w><w c5="NN1" hw="course">course</w></mw><gap/><w c5="UNC"/><c c5="PUN">.</c></s></p>
-<u><s n="2"><pause/><w c5="VVD-VVN" hw="walk">Walked </w><unclear/><w c5="AJ0-VVN">tired </w><w c5="VBN">been</w></s></u>
+<s n="1"><w c5="PNP" hw="she" pos="PRON">She </w><!-- a comment -->
+<hi><w c5="VVD" hw="wait" pos="VERB">waited </w></hi>
+<mw c5="AV0"><w c5="PRF" hw="of">of </w><w c5="NN1" hw="course">course</w></mw>
+<gap/><w c5="UNC"/><c c5="PUN">.</c></s></p>
+<u><s n="2"><pause/><w c5="VVD-VVN" hw="walk">Walked </w>
+<unclear/><w c5="AJ0-VVN">tired </w><w c5="VBN">been</w></s></u>
 </div></wtext></bncDoc>"""
 
 

@@ -31,7 +31,7 @@ def test_each_worked_solution_satisfies_its_checker(file):
 @pytest.mark.parametrize(
     ("exercise", "answer", "reply"),
     [
-        ("08", 0.3, "Right"),
+        ("08", 0.2, "Right"),
         ("08", 0.8, "That is maxSim"),
         ("08", 7, "all four pairs"),
         ("08", "0.3", "a number"),

@@ -94,10 +94,17 @@ def _contents(value: Any) -> Any:
     """A table as a digest of its values, which unlike its pickle is the same however it was made."""
     if isinstance(value, pd.DataFrame | pd.Series):
         rows = pd.util.hash_pandas_object(value, index=not isinstance(value.index, pd.RangeIndex))
-        return joblib.hash((str(list(getattr(value, "columns", []))), rows.to_numpy()))
+        return joblib.hash((str(list(value.columns) if value.ndim == 2 else []), rows.to_numpy()))
+    if hasattr(value, "cache_key"):
+        return value.cache_key
     if is_dataclass(value):
         return [_contents(getattr(value, field.name)) for field in fields(value)]
     return value
+
+
+def digest_of(values: Iterable[Any]) -> str:
+    """A digest of some values' contents."""
+    return str(joblib.hash([_contents(value) for value in values]))
 
 
 class Cached[**P, R]:

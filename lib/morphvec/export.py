@@ -18,16 +18,13 @@ _ROWS = 500_000  # written at once
 
 
 def _conllu(rows: pd.DataFrame, language: str) -> Iterator[str]:
-    def text(column: pd.Series) -> pd.Series:
-        return column.astype("str").fillna("_")
-
     number = rows.groupby("sentence").cumcount() + 1
     features = map_types(rows["cell"], lambda cell: features_of(cell, language))
     chance = rows["probability"].dropna().map("|Probability={:.3f}".format).astype("str")
     notes = "Cell=" + rows["cell"].astype("str") + chance.reindex(rows.index, fill_value="")
-    fields = [number, rows["form"], rows["lemma"], *["_"] * 2, features, *["_"] * 3, notes]
-    first, *others = (field if isinstance(field, str) else text(field) for field in fields)
-    lines = sum(("\t" + field for field in others), first)
+    columns = number, rows["form"], rows["lemma"], features, notes
+    place, form, lemma, feats, misc = (column.astype("str").fillna("_") for column in columns)
+    lines = place + "\t" + form + "\t" + lemma + "\t_\t_\t" + feats + "\t_\t_\t_\t" + misc
     for sentence, line, opens in zip(
         rows["sentence"].tolist(), lines.tolist(), number == 1, strict=True
     ):

@@ -114,7 +114,7 @@ class Archive(Source):
         with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
             file = pooch.retrieve(self.url, None, "archive", scratch)
             kind = {"format": "gztar", "filter": "data"} if self.url.endswith(".gz") else {}
-            shutil.unpack_archive(file, Path(scratch, "unpacked"), **(kind or {"format": "zip"}))
+            shutil.unpack_archive(file, Path(scratch, "unpacked"), **(kind or {"format": "zip"}))  # type: ignore
             found = [path for path in Path(scratch).glob(f"unpacked/{self.inner}") if path.is_dir()]
             if len(found) != 1 or not self._whole(found[0]):
                 raise ValueError(self.sha256)

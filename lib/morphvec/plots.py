@@ -27,6 +27,11 @@ METHOD, OURS, CONTROL, PAPER = BLUE, GREEN, GREY, RED
 _MARKERS = "os^Dv<>P"
 
 
+def blanks(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of numbers as text, with nothing where a value is missing."""
+    return table.map(lambda value: "" if pd.isna(value) else f"{value:.3f}")
+
+
 def use_theme() -> None:
     """Type large enough for a projector, and short numbers in tables."""
     settings = {"figure.constrained_layout.use": True, "savefig.dpi": 100, "grid.color": "0.9"}
@@ -161,6 +166,16 @@ def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, la
         )
     axes.margins(0.12, 0.06)
     legend(axes)
+
+
+def labelled(axes: Axes, x: pd.Series, y: pd.Series) -> None:
+    """A point for each row, with its name beside it."""
+    for name, place in zip(x.index, zip(x, y, strict=True), strict=True):
+        axes.scatter(*place, 70, _colour(name) or METHOD)
+        axes.annotate(
+            name, place, (-7, 0), textcoords="offset points", ha="right", va="center", size=12
+        )
+    axes.set_xlim(x.min() - 0.15, 1.02)
 
 
 def divided(axes: Axes, counts: pd.DataFrame) -> None:

@@ -110,6 +110,7 @@ class Run:
         """A box to type in for each of `draw`'s arguments. Without a kernel, the first picture."""
         from morphvec.widgets import Explorer
 
+        first: Image | MorphvecError
         try:
             first = self._draw(name, draw(**fields))
         except MorphvecError as error:  # a reader's own corpus may lack the example

@@ -90,7 +90,8 @@ def _execute(source: Path, target: Path, parameters: Mapping[str, Any], root: Pa
 def _execute_all(jobs: list[tuple[Any, ...]]) -> None:
     """Two notebooks at a time, and the findings last. After a failure, no other is started."""
     waiting = [job for job in jobs if not job[0].stem.endswith("_findings")]
-    last, faults = [job for job in jobs if job not in waiting], []
+    last = [job for job in jobs if job not in waiting]
+    faults: list[str] = []
     if len(waiting) > 1 and joblib.cpu_count() > 1:
         pool = get_reusable_executor(2, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
         running: set[Future[str]] = set()

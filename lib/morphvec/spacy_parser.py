@@ -44,12 +44,12 @@ def parse_chunk(text: str, language: str) -> pd.DataFrame:
             parser.vocab,
             list(forms),
             [form[0] not in ".,;:!?)]'" and form != "n't" for form in (*forms[1:], ".")],
-            sent_starts=[True] + [False] * (len(forms) - 1),
+            sent_starts=[True] + [False] * (len(forms) - 1),  # type: ignore[arg-type]
         )
         for forms in pieces
     )
     columns = ["LEMMA", "POS", "DEP", "HEAD"]
-    rows = np.vstack([doc.to_array(columns) for doc in parser.pipe(docs, batch_size=128)])
+    rows = np.vstack([doc.to_array(columns) for doc in parser.pipe(docs, batch_size=128)])  # type: ignore[arg-type]
     table = pd.DataFrame({"head": rows[:, 3].astype(np.int16)})
     for name, hashes in zip(("lemma", "pos", "relation"), rows.T, strict=False):
         codes, distinct = pd.factorize(hashes)

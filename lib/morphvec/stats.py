@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import bootstrap
+from scipy.stats import bootstrap, rankdata
 from statsmodels.stats.proportion import proportion_confint
 
 
@@ -31,17 +31,44 @@ def share(outcomes: ArrayLike) -> Estimate:
     return Estimate(float(values.mean()), float(low), float(high), len(values))
 
 
-def resample(statistic: Callable[..., Any], *samples: ArrayLike, paired: bool = False) -> Estimate:
-    """A statistic with its percentile bootstrap interval, from a fixed seed."""
+def draws(statistic: Callable[..., Any], *samples: ArrayLike, paired: bool = False) -> np.ndarray:
+    """A statistic, and then its value in each of 2,000 resamples.
+
+    The seed is fixed, so two statistics of the same items are resampled alike, and can be subtracted.
+    """
     arrays = [np.asarray(sample, float) for sample in samples]
-    n = len(arrays[0]) if paired else sum(map(len, arrays))
     if (shortest := min(map(len, arrays))) < 2:
-        return Estimate(float(statistic(*arrays)) if shortest else np.nan, np.nan, np.nan, n)
+        return np.append(statistic(*arrays) if shortest else np.nan, np.full(2_000, np.nan))
     result = bootstrap(
         arrays, statistic, n_resamples=2_000, batch=200, paired=paired, method="percentile", rng=0
     )
-    low, high = result.confidence_interval
-    return Estimate(float(statistic(*arrays)), float(low), float(high), n)
+    return np.append(statistic(*arrays), result.bootstrap_distribution)
+
+
+def interval(drawn: np.ndarray, n: int) -> Estimate:
+    """The percentile interval of `draws`, or of any sum or difference of them."""
+    low, high = np.percentile(drawn[1:], [2.5, 97.5])
+    return Estimate(float(drawn[0]), float(low), float(high), int(n))
+
+
+def resample(statistic: Callable[..., Any], *samples: ArrayLike, paired: bool = False) -> Estimate:
+    """A statistic with its percentile bootstrap interval."""
+    sizes = [np.size(sample) for sample in samples]
+    return interval(draws(statistic, *samples, paired=paired), sizes[0] if paired else sum(sizes))
+
+
+def pearson(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
+    """Pearson's r over the places where `x` is not missing. With no spread it is 0."""
+    known = ~np.isnan(x)
+    count = known.sum(axis, keepdims=True).clip(1)
+    x, y = (np.where(known, v - v.sum(axis, keepdims=True, where=known) / count, 0) for v in (x, y))
+    spread = np.sqrt(np.vecdot(x, x, axis=axis) * np.vecdot(y, y, axis=axis))  # type: ignore
+    return np.vecdot(x, y, axis=axis) / np.where(spread > 1e-12, spread, np.inf)  # type: ignore
+
+
+def spearman(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
+    """Spearman's correlation of complete data."""
+    return pearson(rankdata(x, axis=axis), rankdata(y, axis=axis), axis)
 
 
 def mean(values: ArrayLike) -> Estimate:

@@ -29,7 +29,7 @@ def read_spaced(source: Path, target: Path) -> pd.DataFrame:
 
 def nomlex() -> pd.DataFrame:
     """The pairs of the four transformations in NOMLEX-plus and ADJADV."""
-    rows = []
+    rows: list[tuple[str | None, ...]] = []
     for file in ("NOMLEX-plus-training.1.0", "ADJADV.1.0"):
         for entry in sources.NOMBANK.files(file)[0].read_text("latin-1").split("\n("):
             fields = dict(

@@ -89,7 +89,8 @@ class Seq(nn.Module):
     def model(self, questions: pd.DataFrame) -> Model:
         """The network as a search needs it. It remembers the state after each prefix."""
         memory = self.encode(self.number(questions))
-        first, states = torch.cat(self.start(memory), 2)[0].numpy(), {}
+        first = torch.cat(self.start(memory), 2)[0].numpy()
+        states: dict[tuple[int, str], np.ndarray] = {}
 
         @torch.no_grad()
         def chances(asked: list[tuple[int, str]]) -> np.ndarray:

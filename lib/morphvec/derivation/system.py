@@ -3,6 +3,7 @@
 A ranking is a table of row (the question's place), rank, derived and score.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from morphvec.cache import cached
 from morphvec.derivation import dist, search, seq, words
 
-SEARCHES = {
+SEARCHES: dict[str, Callable[[], search.Search]] = {
     "greedy": partial(search.beam, 1),
     "beam of 10": search.beam,
     "shortest path": search.shortest_path,

@@ -8,6 +8,7 @@ import pandas as pd
 from gensim.test.utils import datapath
 
 from morphvec import sources, wordnet
+from morphvec.cache import cached
 from morphvec.errors import MorphvecError, unknown
 from morphvec.readers.wordlists import read_pairs, read_questions
 
@@ -50,6 +51,7 @@ def load(source: str, read: Callable[[str], pd.DataFrame] = read_pairs) -> pd.Da
     return (_NAMED[source]() if source in _NAMED else read(source)).reset_index(drop=True)
 
 
+@cached()
 def generate_questions(
     counts: pd.Series, families: pd.DataFrame, seed: int = 0, each: int = 400
 ) -> pd.DataFrame:

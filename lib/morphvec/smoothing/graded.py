@@ -1,6 +1,7 @@
-"""Our method: every word leans on its relatives, and the rarer it is, the more."""
+"""Our method: every word leans on its relatives, and the rarer it is, the more.
 
-from dataclasses import dataclass
+The settings were chosen on Gur65, German WordSim-353 and MEN, with their words made rare.
+"""
 
 import numpy as np
 import pandas as pd
@@ -9,47 +10,39 @@ from sklearn.preprocessing import normalize
 
 from morphvec.smoothing.spaces import Space
 
-
-@dataclass(frozen=True)
-class Settings:
-    """Chosen on Gur65, German WordSim-353 and MEN, with their words made rare."""
-
-    half: float = 20  # the tokens at which a word's own vector counts half
-    confirm: float = 0.5  # how far a word's own vector may overrule what spelling led us to expect
-    floor: float = 0.05  # a relative that is no closer than this does not count
-    power: float = 2  # how much closer relatives are preferred
-    strength: float = 2
+HALF = 10  # the tokens at which a word's own vector counts half
+_CONFIRM = 0.75  # how far a word's own vector may overrule what spelling led us to expect
+_FLOOR = 0.1  # a relative that is no closer than this does not count
+_STRENGTH = 3
 
 
-def lean(space: Space, relatives: pd.DataFrame, settings: Settings = Settings()) -> pd.DataFrame:
-    """`relatives` (word, relative, expected), with the cosine that the space shows and a weight."""
-    own = _own(space, relatives["word"], settings)
+def _own(space: Space, words: pd.Index | pd.Series) -> np.ndarray:
+    counts = space.counts.reindex(words, fill_value=0).to_numpy()
+    return counts / (counts + HALF)
+
+
+def weigh(space: Space, relatives: pd.DataFrame) -> pd.DataFrame:
+    """`relatives` (word, relative, expected), with the cosine `seen` in the space and a `weight`.
+
+    The closer relatives take most of a word's weights. Those add up to more if the closest is close.
+    """
+    words = relatives["word"]
     seen = space.similarity(relatives.rename(columns={"word": "word1", "relative": "word2"}))
-    trust = settings.confirm * own * ~np.isnan(seen)
-    close = ((1 - trust) * relatives["expected"] + trust * np.nan_to_num(seen)).clip(settings.floor)
-    share = (close - settings.floor) ** settings.power
-    by_word = share.groupby(relatives["word"])
-    sure = close.groupby(relatives["word"]).transform("max")
-    weight = (1 - own) * settings.strength * sure * share / by_word.transform("sum").clip(1e-12)
+    trust = _CONFIRM * _own(space, words) * ~np.isnan(seen)
+    close = ((1 - trust) * relatives["expected"] + trust * np.nan_to_num(seen)).clip(_FLOOR)
+    share = (close - _FLOOR) ** 2
+    share /= share.groupby(words).transform("sum").clip(1e-12)
+    weight = _STRENGTH * close.groupby(words).transform("max") * share
     return relatives.assign(seen=seen, weight=weight)
 
 
-def _own(space: Space, words: pd.Index | pd.Series, settings: Settings) -> np.ndarray:
-    counts = space.counts.reindex(words, fill_value=0).to_numpy()
-    return counts / (counts + settings.half)
-
-
-def smooth(
-    space: Space, weights: pd.DataFrame, words: pd.Index, settings: Settings = Settings()
-) -> Space:
-    """A space of `words`, each the weighted sum of its own unit vector and its relatives'."""
-    weights = weights[weights["word"].isin(words)]
-    to_word = sparse.csr_array(
-        (weights["weight"], (words.get_indexer(weights["word"]), np.arange(len(weights)))),
-        (len(words), len(weights)),
-    )
-    mix = sparse.diags_array(_own(space, words, settings)) @ space.pick(words)
-    mix += to_word @ space.pick(weights["relative"])
-    used = np.unique(mix.indices)
+def smooth(space: Space, weights: pd.DataFrame, words: pd.Index) -> Space:
+    """A space of `words`, sparse or dense: each mixes its own unit vector with its relatives'."""
+    weights, own = weights[weights["word"].isin(words)], _own(space, words)
+    places = words.get_indexer(weights["word"]), np.arange(len(weights))
+    to_word = sparse.csr_array((weights["weight"], places), (len(words), len(weights)))
+    mix = sparse.diags_array(own) @ space.pick(words)
+    mix += sparse.diags_array(1 - own) @ to_word @ space.pick(weights["relative"])
+    used = np.union1d(mix.indices, [0])
     vectors = mix[:, used].astype(np.float32) @ normalize(space.vectors[used])
     return Space(space.counts.reindex(words, fill_value=0), vectors)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from morphvec.cache import cached, digest_of
 from morphvec.corpus import Corpus, fold, map_types
 from morphvec.errors import MorphvecError
 from morphvec.tagging import parse
@@ -28,6 +30,11 @@ class Text:
     ids: np.ndarray
     counts: pd.Series  # commonest first
 
+    @cached_property
+    def cache_key(self) -> str:
+        """It stands for the text in the cache's keys, and spares hashing the text for each."""
+        return digest_of((self.corpus, self.ids, self.counts))
+
     @property
     def words(self) -> pd.Index:
         return self.counts.index
@@ -39,9 +46,9 @@ class Text:
         return replace(self, ids=ids, counts=pd.Series(counts, self.words))
 
     def thin(self, words: Iterable[str], seed: int = 0) -> "Text":
-        """Make these words rare: each keeps at most 0, 1, 3, 10, 30 or 100 of its tokens."""
+        """Make half of these words rare: each of those keeps at most 0, 3, 10 or 30 tokens."""
         rng, chosen = np.random.default_rng(seed), self.words.isin(list(words))
-        most = np.where(chosen, rng.choice([0, 1, 3, 10, 30, 100], len(chosen)), len(self.ids))
+        most = rng.choice([0, 3, 10, 30, *[len(self.ids)] * 4], len(chosen))
         places = rng.permutation(np.flatnonzero((self.ids >= 0) & chosen[self.ids]))
         turn = pd.Series(places).groupby(self.ids[places]).cumcount().to_numpy()
         kept = np.ones(len(self.ids), bool)
@@ -61,7 +68,7 @@ class Text:
         met = forms.isin(spelt).to_numpy()
         uses = pd.DataFrame({"form": forms[met].astype(str), "id": self.ids[met]}).value_counts()
         usual = uses.reset_index().drop_duplicates("form").set_index("form")
-        lemmas = np.append(self.words.to_numpy(object), None)
+        lemmas = np.array([*self.words.tolist(), None], object)
         found = spelt.map(pd.Series(lemmas[usual["id"]], usual.index))
         own = self.counts.reindex(spelt).to_numpy() * 10 >= spelt.map(usual["count"]).fillna(0)
         unseen = spelt[~own & ~spelt.isin(usual.index)]
@@ -86,6 +93,7 @@ def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(*pd.factorize(spelt)))
 
 
+@cached("pandas")
 def lemmatize(corpus: Corpus) -> Text:
     """The nouns, verbs, adjectives and adverbs of a parsed corpus; of any other, all its words."""
     tokens = corpus.tokens

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import TargetEncoder
 
 from morphvec.errors import MorphvecError
@@ -124,7 +125,7 @@ def learn(space: Space, seed: int = 0) -> Relatives:
         space.vectors, space.words.get_indexer(teachers)[pairs["row"]], pairs["row2"].to_numpy()
     )
     numbers, affixes = _describe(pairs, teachers, space)
-    encoder = TargetEncoder(target_type="continuous", smooth=10.0, shuffle=False)
+    encoder = TargetEncoder(target_type="continuous", smooth=10.0, cv=KFold(5))
     features = np.c_[numbers, encoder.fit_transform(affixes, cosines)]
     model = HistGradientBoostingRegressor(max_iter=150, early_stopping=False, random_state=seed)
     return Relatives(space, index, encoder, model.fit(features, cosines))

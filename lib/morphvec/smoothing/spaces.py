@@ -1,8 +1,7 @@
-"""Spaces of lemmas: two made by counting contexts, and one learnt by skip-gram."""
+"""`Space`, and the two that are made by counting contexts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +9,9 @@ from numba import njit
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from morphvec.corpus import Corpus
+from morphvec.cache import cached
 from morphvec.errors import MorphvecError, unknown
 from morphvec.smoothing.lemmas import Text
-from morphvec.vectors import train_many
 
 type Matrix = sparse.csr_array | np.ndarray
 
@@ -140,6 +138,7 @@ def links(text: Text) -> pd.DataFrame:
     )
 
 
+@cached("scipy")
 def syntactic(text: Text, weighting: str = "ppmi") -> Space:
     """Contexts are (relation, word). Each link counts for both its ends, in opposite directions."""
     below, relation, above = (part.cat.codes.to_numpy(np.int64) for _, part in links(text).items())
@@ -150,6 +149,7 @@ def syntactic(text: Text, weighting: str = "ppmi") -> Space:
     return Space(text.counts, weigh(counts, weighting))
 
 
+@cached("scipy")
 def bag_of_words(text: Text, weighting: str = "ppmi", window: int = 5) -> Space:
     """Contexts are the 10,000 commonest lemmas, within `window` content words in the sentence."""
     kept = text.ids >= 0
@@ -159,24 +159,3 @@ def bag_of_words(text: Text, weighting: str = "ppmi", window: int = 5) -> Space:
         near = sentence[step:] == sentence[:-step]
         counts += _tally(ids[step:][near], ids[:-step][near], counts.shape)
     return Space(text.counts, weigh((counts + counts.T)[:, :10_000], weighting))
-
-
-def centre(vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Unit vectors, less what all words of about the same frequency have in common."""
-    units = pd.DataFrame(normalize(vectors))
-    octaves = np.log2(counts.clip(1, 500)).round()
-    return normalize(units - units.groupby(octaves).transform("mean")).astype(np.float32)
-
-
-def train_spaces(texts: Iterable[Text], **training: Any) -> list[Any]:
-    """Skip-gram on each text's lemmas, which it sees as numbers so that capitals survive."""
-    corpora = []
-    for text in texts:
-        kept = text.ids >= 0
-        forms = pd.Categorical.from_codes(
-            text.ids[kept], pd.RangeIndex(len(text.words)).astype(str)
-        )
-        sentence = text.corpus.tokens["sentence"].to_numpy()[kept]
-        tokens = pd.DataFrame({"sentence": sentence, "form": forms, "cell": np.nan})
-        corpora.append(Corpus(text.corpus.name, tokens, pd.Series()))
-    return train_many((corpus, training) for corpus in corpora)

@@ -9,34 +9,25 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from morphvec import stats
+from morphvec.cache import cached
 from morphvec.errors import MorphvecError
 from morphvec.smoothing.benchmarks import band
 from morphvec.smoothing.lemmas import Text
 
 FEWEST = 10  # items for a score
 
-type Statistic = Callable[..., np.ndarray]
-
-
-def pearson(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
-    """Pearson's r. A model that gives every pair the same value has r = 0."""
-    x, y = (values - values.mean(axis, keepdims=True) for values in (x, y))
-    spread = np.sqrt((x * x).sum(axis) * (y * y).sum(axis))
-    return (x * y).sum(axis) / np.where(spread > 1e-12, spread, np.inf)
-
-
-def spearman(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
-    return pearson(rankdata(x, axis=axis), rankdata(y, axis=axis), axis)
-
 
 def _accuracy(credit: np.ndarray, _: np.ndarray, axis: int = -1) -> np.ndarray:
-    return credit.mean(axis)
+    return np.nansum(credit, axis) / (~np.isnan(credit)).sum(axis).clip(1)
 
 
-MEASURES: dict[str, Statistic] = {"Pearson": pearson, "Spearman": spearman, "accuracy": _accuracy}
+MEASURES: dict[str, Callable[..., np.ndarray]] = {
+    "Pearson": stats.pearson,
+    "Spearman": stats.spearman,
+    "accuracy": _accuracy,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,39 +66,33 @@ class Task:
             return answers.fillna(1 / self.items["candidates"])
         return answers.fillna(answers.mean()).fillna(0)
 
-    def score(self, answers: pd.Series, measure: str = "", on: str = "all") -> stats.Estimate:
-        """One model's score, on the items that it has "covered" or on "all"."""
-        rows = answers.notna() | (on == "all")
-        if rows.sum() < FEWEST:
-            return stats.Estimate(np.nan, np.nan, np.nan, int(rows.sum()))
-        if self.is_choice:
-            return stats.share(self._filled(answers)[rows])
-        values = self._filled(answers)[rows], self.items["score"][rows]
-        return stats.resample(MEASURES[measure or self.measure], *values, paired=True)
+    def draws(
+        self, answers: pd.Series, measure: str = "", on: str = "all", rows: pd.Series | None = None
+    ) -> np.ndarray:
+        """`stats.draws` of one model's score, on the items that it has "covered" or on "all"."""
+        values = pd.concat(
+            [self._filled(answers) if on == "all" else answers, self.items["score"]], axis=1
+        )
+        values = values if rows is None else values[rows]
+        return stats.draws(MEASURES[measure or self.measure], *values.to_numpy().T, paired=True)
 
     def gain(
         self, new: pd.Series, old: pd.Series, measure: str = "", rows: pd.Series | None = None
     ) -> stats.Estimate:
         """The paired difference in score on all items, or on those of them in `rows`."""
-        statistic = MEASURES[measure or self.measure]
-        values = pd.concat([self._filled(new), self._filled(old), self.items["score"]], axis=1)
-        values = values if rows is None else values[rows]
-        if len(values) < FEWEST:
-            return stats.Estimate(np.nan, np.nan, np.nan, len(values))
-
-        def difference(
-            a: np.ndarray, b: np.ndarray, gold: np.ndarray, axis: int = -1
-        ) -> np.ndarray:
-            return statistic(a, gold, axis) - statistic(b, gold, axis)
-
-        return stats.resample(difference, *values.to_numpy().T, paired=True)
+        first, second = (self.draws(answers, measure, rows=rows) for answers in (new, old))
+        return stats.interval(first - second, len(new) if rows is None else rows.sum())
 
     def gains(self, new: pd.Series, old: pd.Series, measure: str = "") -> pd.DataFrame:
         """The gain on all items, and within each frequency band that has enough."""
         bands = band(self.items["frequency"])
         groups = {"all items": None} | {name: bands == name for name in bands.cat.categories}
-        found = {name: self.gain(new, old, measure, rows) for name, rows in groups.items()}
-        return pd.DataFrame(found.values(), pd.Index(list(found), name="tokens")).dropna()
+        found = {
+            name: self.gain(new, old, measure, rows)
+            for name, rows in groups.items()
+            if rows is None or rows.sum() >= 2 * FEWEST
+        }
+        return pd.DataFrame(found.values(), pd.Index(list(found), name="tokens"))
 
     def table(self, answers: pd.DataFrame) -> pd.DataFrame:
         """Each model's coverage, and its scores on covered items, on those all cover, and on all."""
@@ -141,6 +126,7 @@ def _words(listed: pd.DataFrame) -> Iterable[str]:
     return [*listed["word1"], *listed["word2"]]
 
 
+@cached("spacy")
 def make_task(name: str, listed: pd.DataFrame, text: Text) -> Task:
     """The task for a table from `read_pairs` or `read_questions`, in the lemmas of a text."""
     lemma = text.look_up(_words(listed))

@@ -1,16 +1,14 @@
 """How good our tools are: a trained space, the two trainers, and the tagger."""
 
-from pathlib import Path
-
-import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
-from scipy.stats import pearsonr, rankdata, ttest_ind
+from scipy.stats import ttest_ind
 
 from morphvec import stats
 from morphvec.cells import PARTICIPLE, PRETERIT
 from morphvec.corpus import Corpus, join
+from morphvec.readers.wordlists import read_pairs
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.solvers import voting
 from morphvec.syncretism.verbs import check_enough, choose_references, space_verbs, syncretic_forms
@@ -28,15 +26,12 @@ def votes(space: KeyedVectors) -> pd.DataFrame:
 
 def _agreement(space: KeyedVectors, file: str) -> stats.Estimate:
     """Spearman's correlation with people's ratings, over the pairs that have vectors."""
-    lines = Path(datapath(file)).read_text("utf-8").lower().splitlines()
-    pairs = [line.split("\t") for line in lines if not line.startswith("#")]
-    known = [(a, b, float(rating)) for a, b, rating in pairs if a in space and b in space]
+    pairs = [
+        (a.lower(), b.lower(), rating) for a, b, rating in read_pairs(datapath(file)).to_numpy()
+    ]
+    known = [pair for pair in pairs if pair[0] in space and pair[1] in space]
     cosines, ratings = [space.similarity(a, b) for a, b, _ in known], [row[2] for row in known]
-    return stats.resample(_spearman, cosines, ratings, paired=True)
-
-
-def _spearman(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
-    return pearsonr(rankdata(x, axis=axis), rankdata(y, axis=axis), axis=axis).statistic
+    return stats.resample(stats.spearman, cosines, ratings, paired=True)
 
 
 def quality(space: KeyedVectors) -> pd.DataFrame:

@@ -42,10 +42,9 @@ _ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
         2: "You may have missed a tense: *je finis* is not only a present.",
         4: "Count only the six cells that are named.",
     }),
-    "08": (0.3, "Average the cosines of all four pairs across the two families.", {
-        0.8: "That is maxSim, the best pair alone.",
-        0.6: "The pairs whose cosine is 0 count too.",
-        0.4: "The pair that was asked about is one of the four.",
+    "08": (0.2, "Average the cosines of all four pairs across the two families.", {
+        0.8: "That is maxSim. The pairs whose cosine is 0 count too.",
+        0.267: "The pair that was asked about is one of the four.",
     }),
     "09": (0.4, "Add the right answers to a quarter of the uncovered questions, and divide by 100.", {
         0.5: "That is the accuracy on the covered questions alone.",

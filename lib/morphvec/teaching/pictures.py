@@ -5,7 +5,7 @@ Each imports its experiment when it is called, so that a notebook loads only its
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -54,7 +54,9 @@ def votes(setting: Setting, k: int, verb: str) -> Axes:
         height=5.5,
     )
     for (row, place), word in np.ndenumerate(listed[:, :4]):
-        style = {"color": plots.METHOD, "weight": "bold"} if word == target[0] else {}
+        style: dict[str, Any] = (
+            {"color": plots.METHOD, "weight": "bold"} if word == target[0] else {}
+        )
         axes.annotate(
             f"{keys[word]} {cosines[row, place]:.2f}", (place, row), va="center", size=12, **style
         )
@@ -71,7 +73,7 @@ def cells(model: CellModel, sentence: str) -> Axes:
     from morphvec.readers.text import tokenize
 
     text = Corpus.from_tokens("", tokenize([sentence], "en"))
-    labels = model.label(text)[:15] if len(text.tokens) else []
+    labels = model.label(text)[:15] if len(text.tokens) else pd.DataFrame()
     if not len(labels):
         words = [fold(form) for form in text.tokens["form"].tolist()] or [sentence]
         word = max(words, key=lambda form: (form.endswith("ed"), len(form)))

@@ -29,7 +29,7 @@ def test_the_readmes_findings_are_the_committed_ones():
         )
         for row in claims.itertuples()
     }
-    lines = re.findall(r"^\| [LO]\d.*", (PROJECT / "README.md").read_text("utf-8"), re.MULTILINE)
+    lines = re.findall(r"^\| [LPDO]\d.*", (PROJECT / "README.md").read_text("utf-8"), re.MULTILINE)
     rows = [[cell.strip() for cell in line.split("|")] for line in lines]
     found = {(row[1], row[4], row[5], row[6].split()[0], row[7]) for row in rows}
     assert len(found) > 5
@@ -42,6 +42,8 @@ def test_claims_csv_holds_every_notebooks_rows(profile):
     assert labels(claims).tolist() == labels(collect(PROJECT, profile)).tolist()
     assert claims["value"].tolist() == collect(PROJECT, profile)["value"].tolist()
     assert {f"L{number}" for number in range(1, 12)} <= set(claims["claim"])
+    if profile != "full-gensim":
+        assert {f"{paper}{n}" for paper in "PD" for n in range(1, 6)} <= set(claims["claim"])
     assert claims[["value", "low", "high", "n", "control", "coverage"]].notna().all(axis=None)
 
 

@@ -19,9 +19,9 @@ def _value(text: str) -> Any:
 
 
 def _run(options: argparse.Namespace) -> None:
-    from morphvec.findings import collect, report
     from morphvec.results import INPUTS
     from morphvec.runner import run_notebooks
+    from morphvec.summary import collect, report
 
     overrides = {name: text if name in INPUTS else _value(text) for name, text in options.p}
     profile = str(overrides.pop("profile", options.profile))

@@ -1,4 +1,4 @@
-"""Every notebook's claims, gathered into one table."""
+"""Notebook 12's tables and figures."""
 
 from pathlib import Path
 from textwrap import fill
@@ -8,49 +8,26 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from morphvec import plots
-from morphvec.claims import CLAIMS, COLUMNS
+from morphvec.claims import CLAIMS
 from morphvec.prose import say
-from morphvec.results import PROJECT, read_table, results_folder, write_table
-from morphvec.run import Run
+from morphvec.results import PROJECT, results_folder, write_table
 from morphvec.stats import Estimate
+from morphvec.summary import collect
+
+_TOPICS = {"L": "syncretism", "O": "syncretism", "P": "smoothing", "D": "derivation"}
+_TOPICS |= {"O5": "smoothing", "O6": "smoothing", "O7": "derivation"}
 
 
-def collect(root: Path, profile: str) -> pd.DataFrame:
-    """The claims that the notebooks have written under `root`, in the order of `CLAIMS`."""
-    tables = [
-        read_table(file) for file in sorted(results_folder(root, profile).glob("*_claims.csv"))
-    ]
-    table = pd.concat(tables) if tables else pd.DataFrame(columns=COLUMNS)
-    return table.sort_values(
-        "claim", key=lambda names: names.map(list(CLAIMS).index), kind="stable", ignore_index=True
-    )
-
-
-def report(claims: pd.DataFrame) -> str:
-    """The findings as text for a terminal."""
-    lines = []
-    for name, rows in claims.groupby("claim", sort=False):
-        lines.append(f"{name:<4}{CLAIMS[name]}")
-        for row in rows.itertuples():
-            paper = f"paper {row.paper_value:.2f}, " if pd.notna(row.paper_value) else ""
-            lines.append(f"    {row.verdict.upper()}: {row.measure} ({row.corpus})")
-            lines.append(
-                f"      {row.value:.2f} ({row.low:.2f} to {row.high:.2f}), n = {row.n:,}; "
-                f"{paper}{row.control_is} {row.control:.2f}"
-            )
-    return "".join(f"{line}\n" for line in lines)
-
-
-def gather(run: Run) -> pd.DataFrame:
+def gather(root: Path, profile: str) -> pd.DataFrame:
     """Write `claims.csv` from the notebooks that ran into the same folder, or else the committed ones."""
-    claims = collect(run.root, run.profile)
+    claims = collect(root, profile)
     if claims.empty:
-        profile = "seminar" if run.profile == "smoke" else run.profile
+        profile = "seminar" if profile == "smoke" else profile
         say(
             f"No other notebook has run into this folder: these are the committed {profile} results."
         )
         return collect(PROJECT, profile)
-    write_table(claims, results_folder(run.root, run.profile) / "claims.csv")
+    write_table(claims, results_folder(root, profile) / "claims.csv")
     return claims
 
 
@@ -90,13 +67,29 @@ def side_by_side() -> pd.DataFrame:
         if not (table := collect(PROJECT, profile)).empty:
             cells = table["value"].map("{:.2f}".format) + ", " + table["verdict"]
             columns[profile] = cells.set_axis(labels(table))
-    return pd.concat(columns, axis=1).fillna("")
+    table = pd.concat(columns, axis=1).fillna("")
+    order = table.index.str.split(":").str[0].map(list(CLAIMS).index)
+    return table.iloc[np.argsort(order, kind="stable")]
 
 
-def draw(claims: pd.DataFrame) -> Axes:
+def differences(claims: pd.DataFrame) -> pd.DataFrame:
+    """How the data of each topic and corpus differ from the paper's."""
+    rows = pd.concat(dict(by_topic(claims.dropna(subset="differs"))), names=["topic"])
+    return rows.groupby(["topic", "corpus"], sort=False)["differs"].last().to_frame()
+
+
+def by_topic(claims: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """The rows on each paper's subject, ours among them."""
+    topics = claims["claim"].map(_TOPICS).fillna(claims["claim"].str[0].map(_TOPICS))
+    return list(claims.groupby(topics, sort=False))
+
+
+def draw(claims: pd.DataFrame, topic: str) -> Axes:
     """One line for each row: our value, its control, the paper's value and the verdict."""
     counts = claims.query("verdict != 'ours'")["verdict"].value_counts()
-    title = "Tests of the paper: " + ", ".join(f"{n} {verdict}" for verdict, n in counts.items())
+    title = f"Tests of the paper on {topic}: " + ", ".join(
+        f"{n} {verdict}" for verdict, n in counts.items()
+    )
     axes = plots.canvas(
         title, "share, cosine, error or correlation", height=1.8 + 0.46 * len(claims)
     )

@@ -44,7 +44,14 @@ def use_theme() -> None:
         font_scale=1.15,
         rc=settings,
     )
-    pd.set_option("display.float_format", "{:.3f}".format, "display.max_colwidth", 120)
+    pd.set_option(
+        "display.float_format",
+        "{:.3f}".format,
+        "display.max_colwidth",
+        120,
+        "display.max_rows",
+        100,
+    )
 
 
 def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: float = 5) -> Axes:

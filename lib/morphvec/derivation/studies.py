@@ -82,10 +82,13 @@ def ablation(train: pd.DataFrame, dev: pd.DataFrame, seed: int) -> pd.DataFrame:
     )
     found = scoring.outcomes(dict(zip(left_out, runs, strict=True)), train, dev)
     right = stats.by_item(found, "system", item="item")
-    new = ~pd.MultiIndex.from_frame(dev[QUESTION]).isin(pd.MultiIndex.from_frame(train[QUESTION]))
-    right["all, on bases with no taught answer"] = right["all"].where(new)
+    asked, known = (
+        pd.MultiIndex.from_frame(dev[names]).isin(pd.MultiIndex.from_frame(train[names]))
+        for names in (QUESTION, [*QUESTION, "derived"])
+    )
+    right["all, but a taught word always first"] = right["all"].where(~asked, known * 1.0)
     rows = {
-        name: (*stats.share(column.dropna()), *stats.mean((column - right["all"]).dropna())[:3])
+        name: (*stats.share(column), *stats.mean(column - right["all"])[:3])
         for name, column in right.items()
     }
     columns = ["accuracy", "low", "high", "n", "change", "change low", "change high"]

@@ -98,7 +98,7 @@ def _text_rows(
         separators, key=lambda mark: sum(len(_split(line, mark)) >= width for line in first)
     )
     for number, line in enumerate(read_lines(file, encoding), 1):
-        if line.count('"') % 2 and not line.startswith("#"):
+        if line.count('"') % 2 and re.match(f'(?!#)(.*{separator})? *"', line):
             raise MorphvecError(
                 f"{file}, line {number}: a quote is not closed. A field may not hold a line break."
             )

@@ -84,8 +84,8 @@ def test_a_widget_follows_its_box_and_suggests_words(brown):
     explorer = Explorer(draw, {"verb": "ask"})
     explorer.boxes["verb"].value = "Looked"
     assert bytes(explorer.picture.value) == plots.render(draw("look")).data
-    explorer.boxes["verb"].value = "<b>lok"
-    assert re.search("&lt;b&gt;lok.*Try.*look", explorer.message.value)
+    explorer.boxes["verb"].value = "<look"
+    assert re.search("&lt;look.*Try.*look", explorer.message.value)
     assert not explorer.picture.value
 
 

@@ -18,9 +18,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> MorphvecError:
 
 
 def unknown_word(word: str, known: Iterable[str], problem: str) -> MorphvecError:
-    """The error for a word that is not among very many, with the three most like it."""
-    close = get_close_matches(word, list(known), cutoff=0)
-    return MorphvecError(f"{word!r} {problem}. Try {' or '.join(map(repr, close))}.")
+    """The error for a word that is not among very many, with those that are fewest slips from it."""
+    from rapidfuzz import distance, process
+
+    close = process.extract(word, list(known), scorer=distance.OSA.distance, limit=3)
+    best = [repr(other) for other, slips, _ in close if slips == close[0][1]]
+    return MorphvecError(f"{word!r} {problem}. Try {' or '.join(best)}.")
 
 
 def check_whole(name: str, value: object, least: int = 1, most: int = 2**31 - 1) -> None:

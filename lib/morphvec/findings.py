@@ -109,7 +109,9 @@ def draw(claims: pd.DataFrame, topic: str) -> Axes:
             zorder=5,
         )
     axes.scatter(claims["control"], places, 55, plots.CONTROL, marker="s", label="control")
-    plots.mark_paper(axes, claims["paper_value"], places.tolist())
+    plots.legend(axes)
+    if claims["paper_value"].notna().any():
+        plots.mark_paper(axes, claims["paper_value"], places.tolist())
     axes.set_yticks(places, [fill(label, 44) for label in labels(claims)], fontsize=11)
     axes.set_ylim(len(claims) - 0.5, -0.5)
     axes.secondary_yaxis("right").set_yticks(places, claims["verdict"], fontsize=11)

@@ -35,6 +35,7 @@ class Explorer:
         self.picture.value = getattr(result, "data", b"")
 
     def _update(self, _: object) -> None:
+        self.message.value = "Working…"
         texts = {name: box.value.strip() for name, box in self.boxes.items()}
         try:
             if not all(0 < len(text) <= LONGEST for text in texts.values()):

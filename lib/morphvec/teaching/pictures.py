@@ -17,7 +17,6 @@ from morphvec.errors import MorphvecError, unknown_word
 if TYPE_CHECKING:
     from morphvec.derivation.model import DerivationModel
     from morphvec.recovery.learning import CellModel
-    from morphvec.smoothing.lemmas import Text
     from morphvec.smoothing.spaces import Space
     from morphvec.syncretism.setting import Setting
 
@@ -86,16 +85,16 @@ def cells(model: CellModel, sentence: str) -> Axes:
     )
 
 
-def families(text: Text, space: Space, table: pd.DataFrame, first: str, second: str) -> Axes:
+def families(space: Space, table: pd.DataFrame, first: str, second: str) -> Axes:
     """The cosine of each member of one word's family with each member of the other's."""
     from morphvec.smoothing import schemes
 
-    lemmas, sides = text.look_up([first, second]), []
-    for word in (first, second):
-        members = schemes.members(space, pd.Index([lemmas[word]]), table).indices
+    sides = []
+    for word in (first.lower(), second.lower()):
+        members = schemes.members(space, pd.Index([word]), table).indices
         if not len(members):
             raise unknown_word(word, space.words[:20_000], "has no vector here, nor has its family")
-        sides.append(list(dict.fromkeys([lemmas[word], *space.words[np.sort(members)]]))[:8])
+        sides.append(list(dict.fromkeys([word, *space.words[np.sort(members)]]))[:8])
     across = pd.MultiIndex.from_product(sides, names=["word1", "word2"]).to_frame(index=False)
     scores = schemes.grid(space, table, across[:1]).iloc[0].fillna(0)
     found = ", ".join(f"{name} {scores[f'{name}, always']:.3f}" for name in schemes.SCHEMES)

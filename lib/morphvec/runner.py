@@ -63,12 +63,12 @@ def _execute(source: Path, target: Path, parameters: Mapping[str, Any], root: Pa
     os.environ[OUT_VARIABLE] = str(root)
     print(f"Running {source.stem}", flush=True)
     try:
-        with replacing(target) as draft, TemporaryDirectory() as sockets:
+        with TemporaryDirectory() as scratch:
             # Private sockets, and not ports that every user of a shared machine could listen to.
-            config = Config({"KernelManager": {"transport": "ipc", "ip": f"{sockets}/kernel"}})
+            config = Config({"KernelManager": {"transport": "ipc", "ip": f"{scratch}/kernel"}})
             notebook = papermill.execute_notebook(
                 source,
-                draft,
+                Path(scratch, source.name),
                 dict(parameters),
                 config=config,
                 extra_arguments=["--log-level=CRITICAL"],  # the kernel logs its own shutdown
@@ -77,7 +77,8 @@ def _execute(source: Path, target: Path, parameters: Mapping[str, Any], root: Pa
                 stderr_file=sys.stderr,
                 request_save_on_cell_execute=False,
             )
-            tidy(notebook)
+        tidy(notebook)
+        with replacing(target) as draft:
             nbformat.write(notebook, draft)
     except PapermillExecutionError as error:
         kind = "" if error.ename == MorphvecError.__name__ else f"{error.ename}: "

@@ -3,6 +3,7 @@
 import json
 import platform
 from collections.abc import Mapping
+from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,19 @@ _PACKAGES = set(
 )
 
 
+@cache
+def _versions() -> dict[str, str]:
+    found = {each.name: each.version for each in distributions() if each.name in _PACKAGES}
+    return found | {"python": platform.python_version()}
+
+
 def write(file: Path, parameters: Mapping[str, Any], seeds: list[int]) -> None:
     """Write the record as JSON. The checksums are of all that this process has read so far."""
-    versions = {found.name: found.version for found in distributions() if found.name in _PACKAGES}
     record = {
         "parameters": parameters,
         "seeds": seeds,
         "data": CHECKSUMS,
-        "versions": versions | {"python": platform.python_version()},
+        "versions": _versions(),
     }
     with replacing(file) as draft:
         draft.write_text(json.dumps(record, indent=1, sort_keys=True, default=str) + "\n", "utf-8")

@@ -67,12 +67,12 @@ class Run:
         check_apart(self.root, [given.get(name) for name in INPUTS])
         plots.use_theme()
 
-    def read(self, default: str | None = None, **options: Any) -> Corpus:
+    def read(self, default: str | None = None) -> Corpus:
         """The corpus that the parameters name and describe; failing that, `default` or the profile's."""
         from morphvec.corpora import read_corpus
 
         source = self.parameters.get("corpus")
-        options |= {name: self.parameters[name] for name in _READING if name in self.parameters}
+        options = {name: self.parameters[name] for name in _READING if name in self.parameters}
         return read_corpus(
             (default or self.defaults.corpus) if source is None else source, **options
         )

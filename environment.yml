@@ -13,8 +13,8 @@ dependencies:
   - seaborn-base>=0.13,<1
   # the site
   - latex2mathml>=3,<4
-  - mistune>=3,<4
-  - pygments>=2,<3
+  - myst-nb>=1.2,<2
+  - sphinx-book-theme>=1.1,<2
   # numbers
   - gensim>=4.4,<5
   - nomkl  # OpenBLAS on every processor, and a smaller PyTorch
@@ -24,13 +24,14 @@ dependencies:
   - pytorch-cpu>=2.5,<3
   - scikit-learn>=1.9,<2
   - scipy>=1.15,<2
-  - statsmodels>=0.14,<1
+  - statsmodels>=0.14.6,<1
+  - transformers>=5,<6
   # text and data
   - lxml>=5
   - nltk_data>=2022.05.27
   - openpyxl>=3.1,<4
   - rapidfuzz>=3.8,<4
-  - smart_open>=7.1,<9
+  - smart_open>=7.3.1,<9
   - spacy>=3.8,<3.9
   - spacy-model-de_core_news_sm>=3.8,<3.9
   - spacy-model-en_core_web_lg>=3.8,<3.9
@@ -39,10 +40,11 @@ dependencies:
   - filelock>=3.13,<5
   - joblib>=1.4,<2
   - platformdirs>=4,<5
-  - pooch>=1.8,<2
+  - pooch>=1.8.2,<2
   - requests>=2,<3
   - tqdm>=4,<5
   # installing, tests and benchmarks
+  - conllu>=6,<7
   - distributed>=2025
   - editables
   - hatchling>=1,<2
@@ -54,4 +56,8 @@ dependencies:
   - pyarrow>=17
   - pytest>=8,<10
   - ruff>=0.16,<0.17
+  - selenium>=4,<5
   - threadpoolctl>=3,<4
+  - udtools>=0.2,<1
+  - pip:
+      - pymorphy3>=2,<3  # Russian paradigms; conda-forge has no build

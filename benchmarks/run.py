@@ -31,11 +31,9 @@ from morphvec.derivation import data, scoring, system, words
 from morphvec.smoothing import benchmarks, families, lemmas, schemes, spaces
 from morphvec.smoothing.tasks import make_task
 from morphvec.sources import BROWN
-from morphvec.spacy_tagger import tag_chunk
 from morphvec.syncretism import solvers
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.verbs import choose_references, space_verbs
-from morphvec.tagging import chunks
 from scale import measure_learning, measure_loading, measure_size
 
 
@@ -194,11 +192,11 @@ def derivation() -> None:
 
 
 def labelling() -> None:
-    model, tagger = mv.learn_cells(mv.read_corpus("brown")), tag_chunk.__wrapped__
-    tagger("Load\tthe\tmodel")
+    model = mv.learn_cells(mv.read_corpus("brown"))
+    seconds(partial(mv.tag, mv.read_corpus("brown[100]")))  # loads the tagger
     for name in ("ewt-test", "brown[200000]"):
         text = mv.read_corpus(name)
-        theirs = seconds(lambda text=text: [tagger(chunk) for chunk in chunks(text)])
+        theirs = seconds(partial(mv.tag, text))
         compare(
             f"labelling cells, {name}",
             seconds(partial(model.label, text), 3),

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -18,7 +17,7 @@ class Fatal:
     def __reduce__(self):
         os._exit(9)
 
-@cached()
+@cached({version})
 def step(number):
     """{doc}"""
     print("computed")
@@ -32,8 +31,11 @@ print(step(int(sys.argv[1]))[0])
 
 @pytest.fixture
 def start(tmp_path):
-    def start(*arguments, factor=2, doc="Doubles.", folder=""):
-        script, text = tmp_path / "script.py", SCRIPT.format(factor=factor, doc=doc)
+    def start(*arguments, factor=2, doc="Doubles.", folder="", version=1):
+        script, text = (
+            tmp_path / "script.py",
+            SCRIPT.format(factor=factor, doc=doc, version=version),
+        )
         if not script.exists() or script.read_text() != text:
             script.write_text(text)
         environment = os.environ | {"MORPHVEC_DATA": str(tmp_path / folder)}
@@ -53,15 +55,38 @@ def test_the_key_holds_arguments_and_code_but_not_prose(start):
     assert output(start("3", doc="Reworded.")) == ["6"]
     assert output(start("4")) == ["computed", "8"]
     assert output(start("3", factor=5)) == ["computed", "15"]
+    assert output(start("3", version=2)) == ["computed", "6"]
 
 
-def test_the_key_follows_imports(monkeypatch):
-    corpora, parse = Path(cache.__file__).with_name("corpora.py"), cache._parse
-    before = cache._code_digest(corpora)
-    monkeypatch.setattr(
-        cache, "_parse", lambda file: ("edited", []) if file.name == "tei.py" else parse(file)
-    )
-    assert cache._code_digest(corpora) != before
+def test_moving_or_documenting_a_step_of_ours_keeps_its_key():
+    def first(words):
+        """One place."""
+
+    def second(renamed):
+        """Another."""
+
+    for step, module in ((first, "morphvec.here"), (second, "morphvec.there")):
+        step.__module__, step.__name__ = module, "step"
+    keys = [cache.cached(*how)(first)._file(3) for how in ([1], [2], [1, "numpy"])]
+    assert cache.cached(1)(second)._file(3) == keys[0]
+    assert len(set(keys)) == 3
+
+
+def test_a_step_works_in_a_notebook_cell_and_follows_its_edits():
+    cell = "from morphvec.cache import cached\n@cached(1)\ndef step(n):\n    return n * {}\nstep.many([(3,), (4,)], '')"
+    script = "import IPython; run = IPython.InteractiveShell().run_cell; "
+    script += f"run({cell.format(2)!r}); run({cell.format(5)!r})"
+    shown = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "[6, 8]" in shown and "[15, 20]" in shown
+
+
+@pytest.mark.parametrize("kept", [0, 20, 50_000])
+def test_a_truncated_entry_is_computed_again(start, tmp_path, kept):
+    assert output(start("3")) == ["computed", "6"]
+    (entry,) = tmp_path.glob("cache/step/*.pkl")
+    entry.write_bytes(entry.read_bytes()[:kept])
+    assert output(start("3")) == ["computed", "6"]
+    assert output(start("3")) == ["6"]
 
 
 def test_a_kill_during_the_write_leaves_no_entry(start):

@@ -13,11 +13,16 @@ def test_a_sweep_is_tidy_and_resumes(brown, monkeypatch):
     table = mv.sweep(**GRID)
     assert list(table) == [*GRID, "measure", "value", "low", "high", "n"]
     assert table["seed"].tolist() == [0, 0, 0, 1, 1, 1]
-    entries = {file: file.stat().st_mtime_ns for file in data_folder().rglob("output.pkl")}
+    entries = {
+        file: file.stat().st_mtime_ns for file in data_folder().glob("cache/shared_skip_gram/*.pkl")
+    }
+    assert len(entries) >= 2
     space = mv.train_vectors(brown.sample(150_000), True, 1, epochs=1, vector_size=16)
     assert table["value"].tolist()[3:] == quality(space)["value"].tolist()
     pd.testing.assert_frame_equal(mv.sweep(**GRID), table)
-    assert {file: file.stat().st_mtime_ns for file in data_folder().rglob("output.pkl")} == entries
+    assert {
+        file: file.stat().st_mtime_ns for file in data_folder().glob("cache/shared_skip_gram/*.pkl")
+    } == entries
 
 
 def test_the_same_sweep_runs_on_a_dask_cluster():

@@ -96,13 +96,13 @@ def test_an_interrupt_stops_training(brown, brown_space, request):
     # A job in the background starts with interrupts ignored. A kernel has this handler.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
-    cached = set(data_folder().rglob("output.pkl"))
+    cached = set(data_folder().glob("cache/shared_skip_gram/*.pkl"))
     timer = threading.Timer(1, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         mv.train_vectors(brown, epochs=100)  # a minute or two, if nothing stopped it
     timer.join()
-    assert set(data_folder().rglob("output.pkl")) == cached  # so it did not finish
+    assert set(data_folder().glob("cache/shared_skip_gram/*.pkl")) == cached  # so it did not finish
 
 
 @pytest.mark.parametrize(

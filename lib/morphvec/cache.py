@@ -1,39 +1,61 @@
-"""The one cache for slow steps, keyed on their arguments and on the code that computes them.
+"""Slow steps: their cache on disk, and their progress bars.
 
-joblib hashes and stores the entries. Its `Memory` is not used: that empties the whole store when
-a source file is edited under a running process.
+An entry's key is the step's name and version, the contents of its arguments, and the versions of
+the packages that it names. So code can be moved and documented for free, and whoever changes what
+a step computes must raise its version. `tests/test_steps.py` fails until that has been looked at.
 """
 
 import ast
 import hashlib
 import inspect
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache, update_wrapper
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import dedent
 from typing import Any
 
 import joblib
 import pandas as pd
 import platformdirs
 from filelock import FileLock
+from tqdm import tqdm
 
 from morphvec.errors import MorphvecError
-from morphvec.progress import progress
 
-# These modules cannot change a result, so editing them keeps the cache.
-_PLUMBING = {"morphvec.cache", "morphvec.errors", "morphvec.progress"}
 CHECKSUMS: dict[str, str] = {}  # of the data that this process has read
+_package_version = cache(metadata.version)
 
 
 def data_folder() -> Path:
     """Where downloads and the cache live: `MORPHVEC_DATA`, or the user's cache folder."""
     folder = os.environ.get("MORPHVEC_DATA") or platformdirs.user_cache_dir("morphvec")
     return Path(folder).expanduser()
+
+
+def progress[T](steps: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+    """`steps`, with a bar once two seconds have passed. It leaves nothing behind.
+
+    Only a terminal or a live notebook gets one. A notebook draws standard error in the colour of
+    errors, so there the bar goes to standard output.
+    """
+    live = "ipykernel" in sys.modules and "MORPHVEC_BATCH" not in os.environ
+    return tqdm(
+        steps,
+        label,
+        total,
+        file=sys.stdout if live else sys.stderr,
+        disable=False if live else None,
+        delay=2,
+        leave=False,
+        mininterval=1,
+        ncols=79,
+    )
 
 
 @contextmanager
@@ -67,44 +89,35 @@ def checksum(files: Iterable[Path], name: str) -> str:
     return CHECKSUMS[name]
 
 
-@cache
-def _parse(file: Path) -> tuple[str, list[Path]]:
-    """A module's code without comments and docstrings, and the modules of ours that it imports."""
-    tree = ast.parse(file.read_bytes())
-    names: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            node.value.value = ""
-        elif isinstance(node, ast.ImportFrom) and str(node.module).startswith("morphvec"):
-            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    stems = [Path(__file__).parents[1].joinpath(*name.split(".")) for name in names - _PLUMBING]
-    files = [stem.with_suffix(".py") for stem in stems]
-    return ast.dump(tree), [file for file in files if file.is_file()]
-
-
-def _code_digest(file: Path) -> str:
-    """A digest of a module and of every module of ours that it needs."""
-    files = [file]
-    for found in files:
-        files += [needed for needed in _parse(found)[1] if needed not in files]
-    return str(joblib.hash(sorted(_parse(found)[0] for found in files)))
-
-
 def _contents(value: Any) -> Any:
-    """A table as a digest of its values, which unlike its pickle is the same however it was made."""
-    if isinstance(value, pd.DataFrame | pd.Series):
-        rows = pd.util.hash_pandas_object(value, index=not isinstance(value.index, pd.RangeIndex))
+    """What a value holds, apart from how it was made and from where its class is defined."""
+    if isinstance(value, pd.DataFrame | pd.Series | pd.Index):
+        labelled = not isinstance(getattr(value, "index", pd.RangeIndex(0)), pd.RangeIndex)
+        rows = pd.util.hash_pandas_object(value, index=labelled)
         return joblib.hash((str(list(value.columns) if value.ndim == 2 else []), rows.to_numpy()))
     if hasattr(value, "cache_key"):
         return value.cache_key
     if is_dataclass(value):
         return [_contents(getattr(value, field.name)) for field in fields(value)]
+    if isinstance(value, list | tuple):
+        return [_contents(part) for part in value]
+    if isinstance(value, dict):
+        return {name: _contents(part) for name, part in value.items()}
     return value
 
 
 def digest_of(values: Iterable[Any]) -> str:
     """A digest of some values' contents."""
-    return str(joblib.hash([_contents(value) for value in values]))
+    return str(joblib.hash(_contents(list(values))))
+
+
+def code_of(source: str) -> str:
+    """A piece of code, less its comments, docstrings and layout."""
+    tree = ast.parse(dedent(source))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.Pass()]
+    return ast.unparse(tree)
 
 
 class Cached[**P, R]:
@@ -112,38 +125,43 @@ class Cached[**P, R]:
 
     __wrapped__: Callable[P, R]
 
-    def __init__(self, function: Callable[P, R], packages: Sequence[str], ignore: Sequence[str]):
+    def __init__(
+        self, function: Callable[P, R], version: int, packages: Sequence[str], ignore: Sequence[str]
+    ) -> None:
         update_wrapper(self, function)
+        self.name, self.version = function.__name__.strip("_"), version
         self._packages, self._ignore = packages, ignore
-        self._code = _code_digest(Path(inspect.getfile(function)))
+        self._ours = function.__module__.startswith("morphvec.")
+        # No test guards the version of a step in a reader's own cell, so its code is in its key.
+        self._code = "" if self._ours else code_of(inspect.getsource(function))
 
-    def __reduce__(self) -> str:
-        return self.__wrapped__.__name__  # workers import it by name
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Workers import a step of ours by name, and are sent any other whole."""
+        return self.__wrapped__.__name__ if self._ours else super().__reduce_ex__(protocol)
 
     def _file(self, *args: Any, **kwargs: Any) -> Path:
         call = inspect.signature(self.__wrapped__).bind(*args, **kwargs)
         call.apply_defaults()
-        kept = {
-            name: _contents(value)
-            for name, value in call.arguments.items()
-            if name not in self._ignore
-        }
-        name, versions = self.__wrapped__.__name__, [version(each) for each in self._packages]
-        key = joblib.hash((name, self._code, versions, kept))
-        return data_folder() / "cache" / name.strip("_") / f"{key}.pkl"
+        kept = [value for name, value in call.arguments.items() if name not in self._ignore]
+        versions = [_package_version(package) for package in self._packages]
+        key = digest_of([self.version, self._code, versions, *kept])
+        return data_folder() / "cache" / self.name / f"{key}.pkl"
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         file = self._file(*args, **kwargs)
-        if not file.exists():
-            with ExitStack() as held:
-                with writing(file.parent):  # a second run waits here, and then finds the entry
-                    held.enter_context(FileLock(file.with_suffix(".lock")))
-                if not file.exists():
-                    result = self.__wrapped__(*args, **kwargs)
-                    with writing(file.parent), replacing(file) as draft:
-                        joblib.dump(result, draft)
-                    return result
-        return joblib.load(file)
+        with suppress(
+            Exception
+        ):  # the entry is missing or cut short, and unpickling can say anything
+            return joblib.load(file)
+        with ExitStack() as held:
+            with writing(file.parent):
+                held.enter_context(FileLock(file.with_suffix(".lock")))
+            with suppress(Exception):  # another run may have made it while this one waited
+                return joblib.load(file)
+            result = self.__wrapped__(*args, **kwargs)
+            with writing(file.parent), replacing(file) as draft:
+                joblib.dump(result, draft)
+            return result
 
     def many(self, calls: Sequence[tuple[Any, ...]], label: str) -> list[R]:
         """The result of each call. Those that are not cached yet are computed side by side."""
@@ -164,7 +182,11 @@ class Cached[**P, R]:
 
 
 def cached[**P, R](
-    *packages: str, ignore: Sequence[str] = ()
+    version: int, *packages: str, ignore: Sequence[str] = ()
 ) -> Callable[[Callable[P, R]], Cached[P, R]]:
-    """Cache a function, keyed also on the versions of `packages`, and not on `ignore`."""
-    return lambda function: Cached(function, packages, ignore)
+    """Cache a slow function, keyed also on the versions of `packages`, and not on `ignore`.
+
+    Raise `version` when the same arguments come to give another result. A step should return
+    arrays and tables: a pickled object of ours is lost when its class moves.
+    """
+    return lambda function: Cached(function, version, packages, ignore)

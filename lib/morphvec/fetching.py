@@ -16,9 +16,8 @@ import requests
 from filelock import FileLock
 from joblib.externals.loky import get_reusable_executor
 
-from morphvec.cache import CHECKSUMS, data_folder, writing
+from morphvec.cache import CHECKSUMS, data_folder, progress, writing
 from morphvec.errors import MorphvecError
-from morphvec.progress import progress
 
 pooch.get_logger().setLevel("WARNING")
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
+from morphvec.cache import progress
 from morphvec.corpora import read_corpus
 from morphvec.errors import MorphvecError, check_whole
-from morphvec.progress import progress
 from morphvec.syncretism.quality import quality
 from morphvec.vectors import check_options, train_vectors
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,13 @@ from gensim.models import KeyedVectors
 from morphvec.cells import PARTICIPLE, PRETERIT
 from morphvec.corpus import Corpus, fold, is_word
 from morphvec.errors import MorphvecError, check_share, check_whole, unknown
+from morphvec.skipgram.reference import gensim_skip_gram
+from morphvec.skipgram.shared import shared_skip_gram
 
 # A tagged space spells *walked* as walked/PST or walked/PTCP. Words are lower case, so no word
 # of a corpus can be mistaken for one of these.
 MARKS = {PRETERIT: "/PST", PARTICIPLE: "/PTCP"}
-TRAINERS = {"shared": "morphvec.skipgram.shared", "gensim": "morphvec.skipgram.reference"}
+TRAINERS = {"shared": shared_skip_gram, "gensim": gensim_skip_gram}
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest of a longer one, so those are cut up
 _FEWEST_TO_SHARE = 100  # among fewer words a window's negatives repeat, and shared steps overshoot
 
@@ -137,7 +138,7 @@ def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVe
         calls.setdefault(trainer, []).append((ids, spans, counts.to_numpy(), passed))
         vocabularies.append((trainer, counts))
     trained = {
-        trainer: iter(import_module(TRAINERS[trainer]).train.many(batch, "Training spaces"))
+        trainer: iter(TRAINERS[trainer].many(batch, "Training spaces"))
         for trainer, batch in calls.items()
     }
     return [_space(counts, *next(trained[trainer])) for trainer, counts in vocabularies]

@@ -14,13 +14,13 @@ from morphvec.derivation.data import KINDS
 from morphvec.derivation.model import DerivationModel
 
 
-@cached("scikit-learn", "wordfreq", "spacy")
+@cached(1, "scikit-learn", "wordfreq", "spacy")
 def fit(train: pd.DataFrame, seed: int = 0, without: tuple[str, ...] = ()) -> DerivationModel:
     """Our model, from the cache."""
     return DerivationModel(seed=seed, without=without).fit(train)
 
 
-@cached("scikit-learn", "wordfreq", "spacy")
+@cached(1, "scikit-learn", "wordfreq", "spacy")
 def our_ranking(
     train: pd.DataFrame, test: pd.DataFrame, seed: int = 0, without: tuple[str, ...] = ()
 ) -> pd.DataFrame:

@@ -9,9 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from morphvec.cache import cached
+from morphvec.cache import cached, progress
 from morphvec.derivation.search import Model
-from morphvec.progress import progress
 
 _EMBEDDING, _STATE, _BATCH = 20, 40, 32
 _UNKNOWN = 1  # 0 pads, and in the output also starts and ends a word
@@ -107,8 +106,8 @@ class Seq(nn.Module):
         return chances
 
 
-@cached("torch")
-def train(pairs: pd.DataFrame, seed: int = 0, epochs: int = 30) -> Seq:
+@cached(1, "torch")
+def train_seq(pairs: pd.DataFrame, seed: int = 0, epochs: int = 30) -> Seq:
     """Adam, on batches of words of about one length."""
     with repeatable(seed):
         network = Seq(pairs)

@@ -29,7 +29,7 @@ def ranked(table: pd.DataFrame, top: int = 10) -> pd.DataFrame:
     return best.assign(rank=best.groupby("row").cumcount() + 1).reset_index(drop=True)
 
 
-@cached("torch", "wordfreq")
+@cached(1, "torch", "wordfreq")
 def spell(
     train: pd.DataFrame,
     questions: pd.DataFrame,
@@ -39,7 +39,7 @@ def spell(
     renormalize: bool = False,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """SEQ's ranking, and the states that its search explored."""
-    network = seq.train(train, seed)
+    network = seq.train_seq(train, seed)
     allowed = search.trie(words.frequencies(), network.alphabet) if dictionary else None
     searches = [SEARCHES[method]() for _ in range(len(questions))]
     with seq.repeatable():
@@ -48,7 +48,7 @@ def spell(
         )
 
 
-@cached("torch", "spacy")
+@cached(1, "torch", "spacy")
 def locate(train: pd.DataFrame, questions: pd.DataFrame, seed: int = 0) -> dict[str, pd.DataFrame]:
     """DIST's ranking by cosine and by CSLS, each with and without the four-letter filter."""
     space, bases = words.english_vectors(), questions["base"]
@@ -87,7 +87,7 @@ def aggregate(spelt: pd.DataFrame, located: pd.DataFrame, gold: pd.Series) -> pd
     )
 
 
-@cached("torch", "scikit-learn")
+@cached(1, "torch", "scikit-learn")
 def combinations(
     train: pd.DataFrame, held_out: pd.DataFrame, test: pd.DataFrame, seed: int = 0
 ) -> dict[str, pd.DataFrame]:

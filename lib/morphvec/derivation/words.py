@@ -23,7 +23,7 @@ def frequencies(language: str | None = "en") -> dict[str, float]:
     return dict(zip(shares, (9 + np.log10(list(shares.values()))).tolist(), strict=True))
 
 
-@cached("spacy")
+@cached(1, "spacy")
 def _lower_case_vectors() -> tuple[list[str], dict[str, int], np.ndarray]:
     import spacy
 

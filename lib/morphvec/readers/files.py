@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from morphvec.cache import progress
 from morphvec.corpus import Token
 from morphvec.errors import MorphvecError, unknown
-from morphvec.progress import progress
 from morphvec.readers import tagged
 from morphvec.readers.bnc import read_bnc
 from morphvec.readers.conllu import read_conllu

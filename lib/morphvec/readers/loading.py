@@ -11,8 +11,8 @@ from morphvec.readers.packaged import read_framenet, read_klexikon
 _PACKAGED = {"framenet": read_framenet, "klexikon": read_klexikon}
 
 
-@cached("pandas", "spacy", ignore=["files"])
-def _parse(
+@cached(1, "pandas", "spacy", ignore=["files"])
+def _read_tokens(
     files: list[Path], contents: str, format: str, language: str, encoding: str | None
 ) -> Corpus:
     if format in _PACKAGED:
@@ -24,4 +24,6 @@ def load(
     name: str, files: list[Path], format: str, language: str = "en", encoding: str | None = None
 ) -> Corpus:
     """The files as one corpus. They are parsed again only if their contents change."""
-    return replace(_parse(files, checksum(files, name), format, language, encoding), name=name)
+    return replace(
+        _read_tokens(files, checksum(files, name), format, language, encoding), name=name
+    )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
+from morphvec.cache import progress
 from morphvec.corpus import Token
-from morphvec.progress import progress
 from morphvec.readers.streams import read_lines, read_xml
 from morphvec.readers.text import tokenize
 

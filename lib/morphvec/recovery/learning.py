@@ -7,10 +7,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from morphvec.cache import cached
+from morphvec.cache import cached, progress
 from morphvec.corpus import Corpus
 from morphvec.errors import MorphvecError
-from morphvec.progress import progress
 from morphvec.recovery import network
 from morphvec.recovery.contexts import clues, describe_types, word_classes
 from morphvec.recovery.lexicon import Lexicon
@@ -169,7 +168,7 @@ def _fit(
     return model
 
 
-@cached("numba", "scikit-learn")
+@cached(1, "numba", "scikit-learn")
 def _learn(text: pd.DataFrame, table: pd.DataFrame, seed: int) -> CellModel:
     lexicon = Lexicon.of(table)
     gold = lexicon.cells.get_indexer(text["cell"].astype(object)) if "cell" in text else None

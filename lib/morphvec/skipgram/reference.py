@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from morphvec.cache import cached
-from morphvec.progress import progress
+from morphvec.cache import cached, progress
 
 
 @dataclass
@@ -22,8 +21,8 @@ class _Sentences:
             yield self.ids[start:end].tolist()
 
 
-@cached("gensim")
-def train(
+@cached(1, "gensim")
+def gensim_skip_gram(
     ids: np.ndarray, spans: np.ndarray, counts: np.ndarray, settings: dict[str, Any]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Train with one worker, since several make the result depend on timing."""

@@ -14,8 +14,7 @@ import numpy as np
 from numba import float32, njit
 from scipy.special import expit
 
-from morphvec.cache import cached
-from morphvec.progress import progress
+from morphvec.cache import cached, progress
 
 _WORDS_PER_CALL = 100_000  # Python sees an interrupt between two calls of the kernel
 _SIGMOID = expit(np.linspace(-8, 8, 1025)).astype(np.float32)
@@ -126,8 +125,8 @@ def learn(
             )
 
 
-@cached("numba", "numpy")
-def train(
+@cached(1, "numba", "numpy")
+def shared_skip_gram(
     ids: np.ndarray, spans: np.ndarray, counts: np.ndarray, settings: dict[str, Any]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Train on one core. The start, the thinning and the falling rate follow gensim's formulas."""

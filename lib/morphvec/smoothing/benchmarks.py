@@ -51,7 +51,7 @@ def load(source: str, read: Callable[[str], pd.DataFrame] = read_pairs) -> pd.Da
     return (_NAMED[source]() if source in _NAMED else read(source)).reset_index(drop=True)
 
 
-@cached()
+@cached(1)
 def generate_questions(
     counts: pd.Series, families: pd.DataFrame, seed: int = 0, each: int = 400
 ) -> pd.DataFrame:

@@ -45,7 +45,7 @@ def centred(counts: pd.Series, vectors: np.ndarray) -> Space:
     return Space(counts, normalize(rest @ _whitening(rest)).astype(np.float32))
 
 
-@cached("numpy")
+@cached(1, "numpy")
 def skip_gram(text: Text, seed: int = 0) -> Space:
     """A word's vector is the sum of its two, as a word and as a context."""
     trained = train_vectors(_passages(text), seed=seed, **TRAINING)

@@ -93,7 +93,7 @@ def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(*pd.factorize(spelt)))
 
 
-@cached("pandas")
+@cached(1, "pandas")
 def lemmatize(corpus: Corpus) -> Text:
     """The nouns, verbs, adjectives and adverbs of a parsed corpus; of any other, all its words."""
     tokens = corpus.tokens

@@ -6,7 +6,7 @@ from gensim.models.fasttext import FastTextKeyedVectors
 from morphvec.cache import cached
 
 
-@cached("gensim")
+@cached(1, "gensim")
 def train_fasttext(lines: str, seed: int, window: float, sample: float) -> FastTextKeyedVectors:
     """Skip-gram at our size, window and thinning, and otherwise with gensim's defaults."""
     passages = [line.split() for line in lines.split("\n")]

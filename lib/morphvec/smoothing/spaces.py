@@ -138,7 +138,7 @@ def links(text: Text) -> pd.DataFrame:
     )
 
 
-@cached("scipy")
+@cached(1, "scipy")
 def syntactic(text: Text, weighting: str = "ppmi") -> Space:
     """Contexts are (relation, word). Each link counts for both its ends, in opposite directions."""
     below, relation, above = (part.cat.codes.to_numpy(np.int64) for _, part in links(text).items())
@@ -149,7 +149,7 @@ def syntactic(text: Text, weighting: str = "ppmi") -> Space:
     return Space(text.counts, weigh(counts, weighting))
 
 
-@cached("scipy")
+@cached(1, "scipy")
 def bag_of_words(text: Text, weighting: str = "ppmi", window: int = 5) -> Space:
     """Contexts are the 10,000 commonest lemmas, within `window` content words in the sentence."""
     kept = text.ids >= 0

@@ -61,7 +61,7 @@ def make_tasks(
     }
 
 
-@cached("scikit-learn")
+@cached(1, "scikit-learn")
 def find_relatives(space: spaces.Space, words: pd.Series, seed: int) -> pd.DataFrame:
     """Each word's relatives, as the space itself suggests and confirms them."""
     return graded.weigh(space, relatives.learn(space, seed).find(pd.Index(words)))
@@ -132,7 +132,7 @@ def compare(
     return Study(tasks, answers, syntactic, skip_gram, found)
 
 
-@cached("scikit-learn")
+@cached(1, "scikit-learn")
 def by_size(
     text: Text, families: pd.DataFrame, task: Task, seed: int = 0, weighting: str = "ppmi"
 ) -> pd.DataFrame:

@@ -126,7 +126,7 @@ def _words(listed: pd.DataFrame) -> Iterable[str]:
     return [*listed["word1"], *listed["word2"]]
 
 
-@cached("spacy")
+@cached(1, "spacy")
 def make_task(name: str, listed: pd.DataFrame, text: Text) -> Task:
     """The task for a table from `read_pairs` or `read_questions`, in the lemmas of a text."""
     lemma = text.look_up(_words(listed))

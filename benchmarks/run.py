@@ -27,10 +27,10 @@ from scipy.sparse.linalg import norm
 from threadpoolctl import threadpool_limits
 
 import morphvec as mv
+from morphvec.data.sources import BROWN
 from morphvec.derivation import data, scoring, system, words
 from morphvec.smoothing import benchmarks, families, lemmas, schemes, spaces
 from morphvec.smoothing.tasks import make_task
-from morphvec.sources import BROWN
 from morphvec.syncretism import solvers
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.verbs import choose_references, space_verbs

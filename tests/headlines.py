@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from morphvec.findings import collect, labels
-from morphvec.results import PROJECT, read_table, write_table
+from morphvec.notebook.findings import collect, labels
+from morphvec.notebook.results import PROJECT, read_table, write_table
 
 SPREAD = Path(__file__).with_name("seed_spread.csv")
 

@@ -73,7 +73,8 @@ def test_moving_or_documenting_a_step_of_ours_keeps_its_key():
 
 
 def test_a_step_works_in_a_notebook_cell_and_follows_its_edits():
-    cell = "from morphvec.cache import cached\n@cached(1)\ndef step(n):\n    return n * {}\nstep.many([(3,), (4,)], '')"
+    cell = "from morphvec.cache import cached\n@cached(1)\ndef step(n):\n    return n * {}\n"
+    cell += "step.many([(3,), (4,)], '')"
     script = "import IPython; run = IPython.InteractiveShell().run_cell; "
     script += f"run({cell.format(2)!r}); run({cell.format(5)!r})"
     shown = subprocess.check_output([sys.executable, "-c", script], text=True)

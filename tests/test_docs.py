@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from headlines import out_of_tolerance
-from morphvec.findings import collect, labels
-from morphvec.results import PROJECT, read_table, results_folder
-from morphvec.sources import cards
+from morphvec.data.sources import cards
+from morphvec.notebook.findings import collect, labels
+from morphvec.notebook.results import PROJECT, read_table, results_folder
 
 PAGES = sorted(
     [*PROJECT.glob("*.md"), *PROJECT.glob("d*/*.md"), *PROJECT.glob("notebooks/*.ipynb")]

@@ -49,7 +49,8 @@ def reach(module, name, seen):
             if isinstance(node, ast.Name):
                 reach(module, node.id, seen)
             elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in imported:
-                if (inner := ".".join(imported[node.value.id])) in modules():
+                inner = ".".join(imported[node.value.id])
+                if inner in modules():
                     reach(inner, node.attr, seen)
 
 

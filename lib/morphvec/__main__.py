@@ -1,6 +1,6 @@
 """`python -m morphvec` is the `morphvec` command."""
 
-from morphvec.cli import main
+from morphvec.commands.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

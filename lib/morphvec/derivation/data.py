@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from morphvec import sources
+from morphvec.data import sources
+from morphvec.data.readers.streams import read_lines
+from morphvec.data.readers.wordlists import read_derivations
 from morphvec.errors import MorphvecError, unknown
-from morphvec.readers.streams import read_lines
-from morphvec.readers.wordlists import read_derivations
 
 COLUMNS = ["base", "transformation", "derived"]
 KINDS = {"ADJ-ADV": "adverb", "SUBJECT": "agent", "VERB-NOM": "result", "ADJ-NOM": "nominal"}

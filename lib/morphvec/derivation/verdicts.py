@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from morphvec import stats
-from morphvec.claims import claim
+from morphvec.notebook.claims import claim
 
 WHOLE = "AGGR+FREQ+DICT"
 

@@ -8,8 +8,8 @@ from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
 from morphvec.cache import cached
+from morphvec.data.sources import ENGLISH_MODEL
 from morphvec.errors import unknown
-from morphvec.sources import ENGLISH_MODEL
 
 
 @cache

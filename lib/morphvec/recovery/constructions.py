@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from morphvec.cells import PRETERIT
-from morphvec.corpus import Corpus
+from morphvec.data.cells import PRETERIT
+from morphvec.data.corpus import Corpus
 
 # Patterns over Brown's tags. Adverbs and negation may stand between an auxiliary and its participle.
 _BETWEEN = r"( (rb\S*|ql|\*|abn|abx|pp\S*))*$"

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from morphvec.corpus import fold, map_types
+from morphvec.data.corpus import fold, map_types
 from morphvec.recovery.lexicon import Lexicon
 
 BUCKETS = 2**18  # clues are hashed to this many rows of weights

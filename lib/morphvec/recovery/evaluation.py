@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from morphvec import stats
-from morphvec.corpus import Corpus, fold, map_types
+from morphvec.data.corpus import Corpus, fold, map_types
 from morphvec.errors import MorphvecError
 from morphvec.recovery.model import recover_cells
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from morphvec.cache import cached, progress
-from morphvec.corpus import Corpus
+from morphvec.data.corpus import Corpus
 from morphvec.errors import MorphvecError
 from morphvec.recovery import network
 from morphvec.recovery.contexts import clues, describe_types, word_classes

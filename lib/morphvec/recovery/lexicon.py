@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from morphvec.corpus import fold
+from morphvec.data.corpus import fold
 from morphvec.errors import MorphvecError
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from morphvec.corpora import read_corpus
-from morphvec.corpus import Corpus, map_types
+from morphvec.data.corpora import read_corpus
+from morphvec.data.corpus import Corpus, map_types
+from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.errors import MorphvecError, check_whole
-from morphvec.paradigms.tables import read_paradigms
 from morphvec.recovery.learning import CellModel, adapt, learn_from
 from morphvec.recovery.shape import unambiguous
 

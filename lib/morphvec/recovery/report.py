@@ -7,10 +7,10 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 from morphvec import stats
-from morphvec.corpus import Corpus, fold
+from morphvec.data.corpus import Corpus, fold
 from morphvec.errors import MorphvecError
 from morphvec.recovery import evaluation
-from morphvec.vectors import train_vectors
+from morphvec.vectors.training import train_vectors
 
 
 def syncretisms(corpus: Corpus, table: pd.DataFrame) -> pd.DataFrame:

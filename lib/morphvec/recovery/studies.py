@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import pandas as pd
 
 from morphvec import stats
-from morphvec.cells import PARTICIPLE, PRETERIT
-from morphvec.corpora import read_corpus
-from morphvec.corpus import Corpus
-from morphvec.paradigms.tables import read_paradigms
+from morphvec.data.cells import PARTICIPLE, PRETERIT
+from morphvec.data.corpora import read_corpus
+from morphvec.data.corpus import Corpus
+from morphvec.data.paradigms.tables import read_paradigms
+from morphvec.data.tagging import tag
 from morphvec.recovery import evaluation
 from morphvec.recovery.learning import adapt, learn_from
 from morphvec.recovery.model import Background, recover_cells
-from morphvec.tagging import tag
 
 PAST = [PRETERIT, PARTICIPLE]
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from gensim.test.utils import datapath
 
-from morphvec import sources, wordnet
 from morphvec.cache import cached
+from morphvec.data import sources, wordnet
+from morphvec.data.readers.wordlists import read_pairs, read_questions
 from morphvec.errors import MorphvecError, unknown
-from morphvec.readers.wordlists import read_pairs, read_questions
 
 BANDS = {"under 10": 0, "10 to 99": 10, "100 or more": 100}  # tokens in the corpus
 

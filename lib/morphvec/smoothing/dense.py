@@ -9,12 +9,12 @@ from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
 from morphvec.cache import cached
-from morphvec.corpus import Corpus
+from morphvec.data.corpus import Corpus
 from morphvec.errors import MorphvecError
 from morphvec.smoothing.lemmas import Text
 from morphvec.smoothing.rival import train_fasttext
 from morphvec.smoothing.spaces import Space
-from morphvec.vectors import train_vectors
+from morphvec.vectors.training import train_vectors
 
 # Relatedness is a matter of topic, so windows are wide, and reach across sentences.
 TRAINING: dict[str, Any] = {"window": 10, "min_count": 3, "sample": 1e-4, "negative": 10}

@@ -8,10 +8,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from morphvec import sources, stats, wordnet
+from morphvec import stats
+from morphvec.data import sources, wordnet
+from morphvec.data.readers.tables import read_rows
+from morphvec.data.readers.wordlists import read_families
 from morphvec.errors import MorphvecError, unknown
-from morphvec.readers.tables import read_rows
-from morphvec.readers.wordlists import read_families
 from morphvec.smoothing.lemmas import spell
 from morphvec.smoothing.spaces import number
 

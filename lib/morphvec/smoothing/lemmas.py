@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from morphvec.cache import cached, digest_of
-from morphvec.corpus import Corpus, fold, map_types
+from morphvec.data.corpus import Corpus, fold, map_types
+from morphvec.data.tagging import parse
 from morphvec.errors import MorphvecError
-from morphvec.tagging import parse
 
 _CONTENT = ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
 _SPELT = re.compile(r"[^\W\d_][\w'-]*\w")

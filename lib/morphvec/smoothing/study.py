@@ -9,7 +9,7 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 from morphvec.cache import cached
-from morphvec.readers.wordlists import read_questions
+from morphvec.data.readers.wordlists import read_questions
 from morphvec.smoothing import benchmarks, dense, graded, relatives, schemes, spaces
 from morphvec.smoothing.families import shuffle
 from morphvec.smoothing.lemmas import Text

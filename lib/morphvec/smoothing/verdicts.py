@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from morphvec import stats
-from morphvec.claims import claim
+from morphvec.notebook.claims import claim
 from morphvec.smoothing.schemes import SCHEMES
 from morphvec.smoothing.study import BAG, BEST, DENSE, OURS, PLAIN, Study
 

@@ -13,8 +13,8 @@ import pandas as pd
 from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
-from morphvec.cells import PARTICIPLE, PRETERIT
-from morphvec.vectors import MARKS
+from morphvec.data.cells import PARTICIPLE, PRETERIT
+from morphvec.vectors.training import MARKS
 
 _BATCH = 1024  # queries at once: this bounds the memory
 

@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors
 from scipy.linalg import orthogonal_procrustes
 from sklearn.preprocessing import normalize
 
-from morphvec.paradigms.tables import read_paradigms
+from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.shifts import cosine, ends, rank_by_reference
 from morphvec.syncretism.solvers import mean_shift, no_shift

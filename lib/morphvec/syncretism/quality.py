@@ -6,13 +6,13 @@ from gensim.test.utils import datapath
 from scipy.stats import ttest_ind
 
 from morphvec import stats
-from morphvec.cells import PARTICIPLE, PRETERIT
-from morphvec.corpus import Corpus, join
-from morphvec.readers.wordlists import read_pairs
+from morphvec.data.cells import PARTICIPLE, PRETERIT
+from morphvec.data.corpus import Corpus, join
+from morphvec.data.readers.wordlists import read_pairs
+from morphvec.data.tagging import tag
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.solvers import voting
 from morphvec.syncretism.verbs import check_enough, choose_references, space_verbs, syncretic_forms
-from morphvec.tagging import tag
 
 _RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from gensim.models import KeyedVectors
 
-from morphvec.corpora import read_corpus
-from morphvec.corpus import Corpus
+from morphvec.data.corpora import read_corpus
+from morphvec.data.corpus import Corpus
 from morphvec.syncretism.analogies import Solver, solve
 from morphvec.syncretism.verbs import (
     SLIDES_REFERENCES,
@@ -16,7 +16,7 @@ from morphvec.syncretism.verbs import (
     choose_references,
     corpus_verbs,
 )
-from morphvec.vectors import check_options, train_many
+from morphvec.vectors.training import check_options, train_many
 
 _UNLIKE_THE_BNC = {
     "framenet": "sentences chosen by lexicographers",

@@ -7,11 +7,11 @@ from functools import cache
 import pandas as pd
 from gensim.models import KeyedVectors
 
-from morphvec.cells import PARTICIPLE, PRETERIT
-from morphvec.corpus import Corpus
+from morphvec.data.cells import PARTICIPLE, PRETERIT
+from morphvec.data.corpus import Corpus
+from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.errors import MorphvecError
-from morphvec.paradigms.tables import read_paradigms
-from morphvec.vectors import MARKS, count_words
+from morphvec.vectors.training import MARKS, count_words
 
 SLIDES_REFERENCES = (
     "eat",

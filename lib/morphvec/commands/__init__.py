@@ -1,0 +1,1 @@
+"""What runs around the notebooks: the `morphvec` command and its parts."""

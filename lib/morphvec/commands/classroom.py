@@ -1,0 +1,39 @@
+"""One data folder for a class without a network."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import papermill
+
+from morphvec.commands.runner import find_notebooks, run_notebooks
+from morphvec.notebook.results import PROJECT
+
+
+def pinned_environment() -> str:
+    """This environment's packages at their versions, which the cache's keys depend on."""
+    records = [json.loads(file.read_bytes()) for file in Path(sys.prefix).glob("conda-meta/*.json")]
+    versions = {record["name"]: record["version"] for record in records}
+    lines = (PROJECT / "environment.yml").read_text("utf-8").splitlines()
+    for place, line in enumerate(lines):
+        if (name := re.match(r"  - ([\w.-]+)", line)) and name[1] in versions:
+            lines[place] = f"  - {name[1]}={versions[name[1]]}"
+    return "\n".join([*lines, ""])
+
+
+def prepare(folder: Path, names: Sequence[str] = ()) -> None:
+    """Run the notebooks (by default, all) as a student will, with `folder` as the data folder."""
+    os.environ["MORPHVEC_DATA"] = str(folder.resolve())
+    chosen: dict[str, list[str]] = {}
+    for file in find_notebooks(names, "smoke"):  # that profile has every notebook
+        profile = papermill.inspect_notebook(file)["profile"]["default"].strip("\"'")
+        chosen.setdefault(profile, []).append(str(file))
+    for profile, files in chosen.items():
+        with TemporaryDirectory() as scratch:
+            run_notebooks(files, profile, {}, Path(scratch))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "environment.yml").write_text(pinned_environment(), "utf-8")

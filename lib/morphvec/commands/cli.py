@@ -1,0 +1,100 @@
+"""The `morphvec` command."""
+
+import argparse
+import sys
+from ast import literal_eval
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from morphvec.errors import MorphvecError
+
+
+def _value(text: str) -> Any:
+    """A number, a list, True, False or None as Python spells them; anything else is text."""
+    try:
+        return literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _run(options: argparse.Namespace) -> None:
+    from morphvec.commands.runner import run_notebooks
+    from morphvec.notebook.results import INPUTS
+    from morphvec.notebook.summary import collect, report
+
+    overrides = {name: text if name in INPUTS else _value(text) for name, text in options.p}
+    profile = str(overrides.pop("profile", options.profile))
+    root = run_notebooks(options.notebooks, profile, overrides, options.out)
+    print(f"\n{report(collect(root, profile))}\nResults and figures are in {root}")
+
+
+def _handouts(options: argparse.Namespace) -> None:
+    from morphvec.commands.handouts import write_handouts
+
+    print(f"{len(write_handouts(options.folder))} student copies are in {options.folder}")
+
+
+def _site(options: argparse.Namespace) -> None:
+    from morphvec.commands.site import write_site
+
+    print(f"Open {write_site(options.folder)}")
+
+
+def _classroom(options: argparse.Namespace) -> None:
+    from morphvec.commands.classroom import prepare
+
+    prepare(options.folder, options.notebooks)
+    print(f"Copy {options.folder} to each student's machine, and set MORPHVEC_DATA to it there.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("morphvec", description="Morphology in vector space.")
+    commands = parser.add_subparsers(required=True, dest="command")
+
+    def command(name: str, action: Any, help: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=help, description=help)
+        added.set_defaults(action=action)
+        if name != "run":
+            added.add_argument("folder", type=Path, metavar="DIR", help="where to write")
+        if name in ("run", "classroom"):
+            added.add_argument(
+                "notebooks", nargs="*", metavar="NOTEBOOK", help="numbers or names (default: all)"
+            )
+        return added
+
+    run = command("run", _run, "execute notebooks and print their findings")
+    run.add_argument(
+        "--profile", default="seminar", help="smoke, seminar (default), full or full-gensim"
+    )
+    run.add_argument(
+        "-p",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="change a parameter; may be repeated",
+    )
+    run.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where to write (default: under runs/, or the checkout for an unchanged run)",
+    )
+    command("handouts", _handouts, "write student copies of the notebooks, without solutions")
+    command("site", _site, "write the notebooks and the manual as HTML pages that open offline")
+    command("classroom", _classroom, "fill a data folder from which the notebooks start at once")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        options.action(options)
+    except (MorphvecError, OSError) as error:
+        print(f"morphvec: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("morphvec: stopped. What had finished is cached.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""From sources and files to a `Corpus` and its paradigms, and back to files."""

@@ -1,0 +1,158 @@
+"""`Corpus`: a text as one compact table of tokens."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from morphvec.data import tagsets
+from morphvec.data.cells import cell_of, hesitates
+from morphvec.errors import MorphvecError, check_whole
+
+# What readers yield: (form, lemma, tag) for each token, and None where a sentence ends.
+type Token = tuple[str, str | None, str | None]
+
+
+def fold(form: str) -> str:
+    """The spelling under which a form is counted: lower case, with straight apostrophes."""
+    return form.lower().replace("’", "'")
+
+
+def is_word(form: str) -> bool:
+    """Whether a token is a word or a number, and not punctuation."""
+    return any(map(str.isalnum, form))
+
+
+def _spread(values: Iterable[str | None], codes: np.ndarray) -> pd.Categorical:
+    """The categorical `values[codes]`, with a missing value for the code -1."""
+    distinct = pd.Categorical(pd.array([*values, None], dtype="str"))
+    return pd.Categorical.from_codes(distinct.codes[codes], dtype=distinct.dtype, validate=False)
+
+
+def map_types(column: pd.Series, change: Callable[[str], str | None]) -> pd.Series:
+    """Apply `change` once to each distinct value of a categorical column."""
+    changed = map(change, column.cat.categories.tolist())
+    return pd.Series(_spread(changed, column.cat.codes.to_numpy()), index=column.index, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A text, a row for each token.
+
+    `tokens` has the columns sentence, form, lemma and cell; the last two are missing where
+    unknown. `tags` holds the source's own tag for each row.
+    """
+
+    name: str
+    tokens: pd.DataFrame
+    tags: pd.Series
+    language: str = "en"
+
+    def __repr__(self) -> str:
+        found = "; ".join(f"{name}: {value}" for name, value in self.summary().items())
+        return f"<Corpus {self.name}. {found}>"
+
+    def summary(self) -> pd.Series:
+        """What was understood. A token is set aside if its tag hesitates over a past cell."""
+        cells, tags = self.tokens["cell"], self.tags.value_counts()
+        found = {
+            "tokens": f"{len(self.tokens):,}",
+            "sentences": f"{self.sentences:,}",
+            "tagset": tagsets.identify(self.tags),
+            "cells found": f"{cells.nunique()}, in {cells.count():,} tokens",
+            "tokens set aside": f"{sum(n for tag, n in tags.items() if hesitates(tag)):,}",
+        }
+        return pd.Series(found, name=self.name)
+
+    @classmethod
+    def from_tokens(
+        cls, name: str, stream: Iterable[Token | None], language: str = "en"
+    ) -> "Corpus":
+        """Collect a reader's stream. Only distinct tokens are ever held as Python objects."""
+        numbers: dict[Token | None, int] = defaultdict(count().__next__, {None: -1})
+        codes = np.fromiter(map(numbers.__getitem__, stream), np.int32)
+        real = codes >= 0
+        first = np.concatenate([[True], ~real])[:-1][real]
+        codes = codes[real]
+        sentence = np.cumsum(first, dtype=np.int32)
+        sentence -= 1
+        distinct = [token for token in numbers if token is not None]
+        form, lemma, tag = (
+            _spread((text and unicodedata.normalize("NFC", text) for text in column), codes)
+            for column in (zip(*distinct, strict=True) if distinct else ((), (), ()))
+        )
+        tokens = pd.DataFrame({"sentence": sentence, "form": form, "lemma": lemma}, copy=False)
+        return cls(name, tokens, pd.Series(), language).with_tags(pd.Series(tag))
+
+    def with_tags(self, tags: pd.Series) -> "Corpus":
+        """The same tokens with other tags, and the cells that those name."""
+        cells = map_types(tags, lambda tag: cell_of(tag, self.language))
+        return replace(self, tokens=self.tokens.assign(cell=cells), tags=tags)
+
+    @property
+    def sentences(self) -> int:
+        """The number of sentences."""
+        return len(self.bounds()) - 1
+
+    @property
+    def words(self) -> int:
+        """The number of tokens that are not punctuation."""
+        return int(self.word_mask().sum())
+
+    def bounds(self) -> np.ndarray:
+        """The row where each sentence starts, and then the number of rows."""
+        sentence = self.tokens["sentence"].to_numpy()
+        if not len(sentence):
+            return np.zeros(1, int)
+        return np.flatnonzero(np.concatenate([[True], sentence[1:] != sentence[:-1], [True]]))
+
+    def word_mask(self) -> np.ndarray:
+        """For each token, whether it is a word."""
+        forms = self.tokens["form"].cat
+        return np.fromiter(map(is_word, forms.categories.tolist()), bool)[forms.codes.to_numpy()]
+
+    def folded(self) -> pd.Series:
+        """Each token's form, spelt as `fold` spells it."""
+        return map_types(self.tokens["form"], fold)
+
+    def sample(self, words: int, seed: int = 0) -> "Corpus":
+        """Random sentences, in text order, that just reach `words` words.
+
+        With one seed, a smaller sample is part of every larger one.
+        """
+        check_whole("words", words)
+        bounds = self.bounds()
+        sizes = np.add.reduceat(self.word_mask(), bounds[:-1], dtype=np.int64)
+        if words > sizes.sum():
+            raise MorphvecError(
+                f"{self.name} has {sizes.sum():,} words: too few for a sample of {words:,}."
+            )
+        order = np.random.default_rng(seed).permutation(len(sizes))
+        chosen = np.zeros(len(sizes), bool)
+        chosen[order[: np.searchsorted(sizes[order].cumsum(), words) + 1]] = True
+        rows, lengths = np.repeat(chosen, np.diff(bounds)), np.diff(bounds)[chosen]
+        tokens = self.tokens[rows].reset_index(drop=True)
+        tokens["sentence"] = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        return Corpus(
+            f"{self.name}[{words}]", tokens, self.tags[rows].reset_index(drop=True), self.language
+        )
+
+
+def join(name: str, corpora: Sequence[Corpus]) -> Corpus:
+    """One corpus after another."""
+    offsets = np.cumsum([0, *(part.sentences for part in corpora[:-1])], dtype=np.int32)
+    sentences = [
+        part.tokens["sentence"] + offset for part, offset in zip(corpora, offsets, strict=True)
+    ]
+    tokens = pd.DataFrame({"sentence": np.concatenate(sentences)})
+    for column in ("form", "lemma", "cell"):
+        tokens[column] = union_categoricals(
+            [part.tokens[column] for part in corpora], sort_categories=True
+        )
+    tags = pd.Series(union_categoricals([part.tags for part in corpora], sort_categories=True))
+    return Corpus(name, tokens, tags, corpora[0].language)

@@ -1,0 +1,29 @@
+"""From files to a `Corpus`, through the cache."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from morphvec.cache import cached, checksum
+from morphvec.data.corpus import Corpus
+from morphvec.data.readers.files import read_files
+from morphvec.data.readers.packaged import read_framenet, read_klexikon
+
+_PACKAGED = {"framenet": read_framenet, "klexikon": read_klexikon}
+
+
+@cached(1, "pandas", "spacy", ignore=["files"])
+def _read_tokens(
+    files: list[Path], contents: str, format: str, language: str, encoding: str | None
+) -> Corpus:
+    if format in _PACKAGED:
+        return Corpus.from_tokens("", _PACKAGED[format](files), language)
+    return Corpus.from_tokens("", read_files(files, format, language, encoding), language)
+
+
+def load(
+    name: str, files: list[Path], format: str, language: str = "en", encoding: str | None = None
+) -> Corpus:
+    """The files as one corpus. They are parsed again only if their contents change."""
+    return replace(
+        _read_tokens(files, checksum(files, name), format, language, encoding), name=name
+    )

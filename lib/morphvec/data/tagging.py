@@ -1,0 +1,151 @@
+"""spaCy's tags and parses for a corpus that is already split into tokens, in cached chunks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import batched, chain, pairwise
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from morphvec.cache import cached
+from morphvec.data.corpus import Corpus
+from morphvec.data.sources import ENGLISH_MODEL, GERMAN_MODEL
+from morphvec.errors import MorphvecError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_MODELS = {"en": ENGLISH_MODEL, "de": GERMAN_MODEL}
+_TAGGER = ("tok2vec", "tagger")
+_PARSERS = {
+    "en": (*_TAGGER, "parser", "attribute_ruler", "lemmatizer"),
+    "de": ("tok2vec", "morphologizer", "parser", "lemmatizer"),
+}
+_ATTRIBUTES = {"tag": "TAG", "lemma": "LEMMA", "pos": "POS", "features": "MORPH", "relation": "DEP"}
+_LONGEST = 200  # tokens that a model sees at once
+_CHUNK = 500  # sentences, on average
+# The models read spacing too. A corpus does not record it, so it gets the usual spacing.
+_NO_SPACE_BEFORE = re.compile(r"[.,;:!?)\]']|n't$")
+
+
+@cache
+def _load(model: str, parts: tuple[str, ...]) -> "Language":
+    import spacy
+    from thinc.api import NumpyOps, set_current_ops
+
+    set_current_ops(NumpyOps(use_blis=False))  # numpy's own matrix products are quicker
+    every = {"ner", "senter", *chain.from_iterable(_PARSERS.values())}
+    return spacy.load(model, exclude=list(every - {*parts}))
+
+
+@cached(1, "spacy")
+def annotate(text: str, model: str, release: str, parts: tuple[str, ...]) -> pd.DataFrame:
+    """What some `parts` of a model say of each token. `release` names the model's weights.
+
+    `text` has a sentence a line, and tabs between tokens.
+    """
+    from spacy.tokens import Doc
+
+    pipeline = _load(model, parts)
+    docs = []
+    for line in text.split("\n"):
+        for forms in batched(line.split("\t"), _LONGEST):
+            spaces = [not _NO_SPACE_BEFORE.match(form) for form in (*forms[1:], ".")]
+            starts: list[Any] = [True] + [False] * (len(forms) - 1)
+            docs.append(Doc(pipeline.vocab, list(forms), spaces, sent_starts=starts))
+    wanted: list[Any] = [*_ATTRIBUTES.values(), "HEAD"]
+    rows = np.vstack([doc.to_array(wanted) for doc in pipeline.pipe(docs, batch_size=64)])
+    table = pd.DataFrame({"head": rows[:, -1].astype(np.int16)})
+    for name, hashes in zip(_ATTRIBUTES, rows.T, strict=False):
+        codes, distinct = pd.factorize(hashes)
+        spelt = pd.Index([pipeline.vocab.strings[int(key)] for key in distinct], dtype="str")
+        table[name] = pd.Categorical.from_codes(codes, spelt)
+    return table
+
+
+def chunks(corpus: Corpus) -> Iterator[str]:
+    """A corpus in the pieces that `annotate` takes.
+
+    A sentence's own letters say whether a chunk ends with it. So an edit to a corpus costs only
+    the chunks that it touches.
+    """
+    forms, lines = corpus.tokens["form"].cat, []
+    spelt = np.array(forms.categories.tolist(), object)[forms.codes.to_numpy()]
+    for start, end in pairwise(corpus.bounds()):
+        lines.append("\t".join(spelt[start:end]))
+        chosen = len(lines) >= _CHUNK // 10 and crc32(lines[-1].encode()) % _CHUNK == 0
+        if chosen or len(lines) == 10 * _CHUNK or end == len(spelt):
+            yield "\n".join(lines)
+            lines = []
+
+
+def _annotations(corpus: Corpus, columns: list[str], parse: bool) -> pd.DataFrame:
+    if not isinstance(corpus, Corpus) or corpus.language not in _MODELS:
+        raise MorphvecError(
+            "spaCy's models here are for English and German. Give a corpus that read_corpus has "
+            "read with language='en' or 'de'."
+        )
+    model = _MODELS[corpus.language]
+    model.require()
+    parts = _PARSERS[corpus.language] if parse else _TAGGER
+    calls = [(chunk, model.name, model.sha256, parts) for chunk in chunks(corpus)]
+    tables = annotate.many(calls, "Parsing" if parse else "Tagging")
+    joined = pd.DataFrame({"head": np.concatenate([table["head"] for table in tables])})
+    for name in columns:
+        joined[name] = union_categoricals([table[name] for table in tables], sort_categories=True)
+    return joined
+
+
+def tag(corpus: Corpus) -> Corpus:
+    """Give a corpus spaCy's tags and cells in place of its own. It resumes if stopped.
+
+    Parameters
+    ----------
+    corpus
+        English or German text, from `read_corpus`.
+
+    Returns
+    -------
+    Corpus
+        The same tokens. English gets Penn's tags, and German UD's features and lemmas.
+
+    Examples
+    --------
+    >>> mv.tag(mv.read_corpus("brown").sample(200)).tags.notna().all()
+    np.True_
+    """
+    if getattr(corpus, "language", None) != "de":
+        return corpus.with_tags(_annotations(corpus, ["tag"], parse=False)["tag"])
+    parsed = _annotations(corpus, ["lemma", "pos", "features"], parse=True)
+    readings = parsed.groupby(["pos", "features"], observed=True)
+    tags = [f"UPosTag={pos}|{features}".rstrip("|_") for pos, features in readings.size().index]
+    lemmatised = replace(corpus, tokens=corpus.tokens.assign(lemma=parsed["lemma"]))
+    return lemmatised.with_tags(pd.Series(pd.Categorical(tags).take(readings.ngroup().to_numpy())))
+
+
+def parse(corpus: Corpus) -> Corpus:
+    """Give a corpus spaCy's lemmas and dependencies. It resumes if stopped.
+
+    Parameters
+    ----------
+    corpus
+        English or German text, from `read_corpus`.
+
+    Returns
+    -------
+    Corpus
+        The same tokens, with spaCy's `lemma` and the further columns `pos`, `relation` and `head`.
+        `head` says how many rows away a token's head is.
+
+    Examples
+    --------
+    >>> list(mv.parse(mv.read_corpus("brown").sample(200)).tokens)
+    ['sentence', 'form', 'lemma', 'cell', 'head', 'pos', 'relation']
+    """
+    parsed = _annotations(corpus, ["lemma", "pos", "relation"], parse=True)
+    return replace(corpus, tokens=corpus.tokens.assign(**parsed))

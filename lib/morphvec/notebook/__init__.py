@@ -1,0 +1,1 @@
+"""What runs inside a notebook: its parameters, claims, figures, boxes and exercises."""

@@ -1,6 +1,0 @@
-"""Two skip-gram trainers with one signature.
-
-Each takes `ids` (the text as word numbers), `spans` (a start and an end for each sentence, in
-training order), `counts` (each word's frequency, falling) and gensim's settings. Each returns the
-word vectors and the context vectors.
-"""

@@ -1,0 +1,199 @@
+import gzip
+import unicodedata
+
+import numpy as np
+import openpyxl
+import pytest
+from gensim.models import KeyedVectors
+from gensim.test.utils import datapath
+from hypothesis import given
+from hypothesis import strategies as st
+
+import morphvec as mv
+from morphvec.data.readers import tables
+
+PAIRS = [
+    ["Essen", "essen", 3.5],
+    ["Maße", "Masse", 0.25],
+    ["null", "nan", 10.0],
+    ["E-Mail", "1e5", 2.0],
+    ["Tür", "None", 1.0],
+]
+
+
+def spelt(separator, decimal="."):
+    return "".join(
+        separator.join([a, b, str(score).replace(".", decimal)]) + "\n" for a, b, score in PAIRS
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(spelt(separator) for separator in ["\t", ",", ", ", ";", ":", " ", "   "]),
+        *(spelt(separator, ",") for separator in "\t;: "),
+        "word1,word2,score\n" + spelt(","),
+        "#WORD1:WORD2:Value:POS1:POS2\n" + spelt(":").replace("\n", ":n:v\n"),
+        "My pairs;;\n;;\nWort 1;Wort 2;Bewertung\n" + spelt(";", ",") + ";;\n",
+        "Ratings from the spring term\nWord1 Word2 Score\n" + spelt(" "),
+        "A title\n\n" + spelt("\t"),
+        "\ufeff" + spelt("\t").replace("\n", "\r\n\r\n"),
+        spelt("\t").replace("\n", "\r"),
+        spelt("\t").replace("\n", "\t7\t7\t6\n"),
+        unicodedata.normalize("NFD", spelt(",")),
+        "word1\tword2\tPOS\tSimLex999\tconc(w1)\n"
+        + "".join(f"{a}\t{b}\tN\t{s}\t4.4\n" for a, b, s in PAIRS),
+        "id,score,word1,word2\n"
+        + "".join(f'{n},{s},"{a}","{b}"\n' for n, (a, b, s) in enumerate(PAIRS)),
+    ],
+)
+def test_pairs_as_people_save_them(write, content):
+    pairs = mv.read_pairs(write("pairs.txt", content))
+    assert list(pairs) == ["word1", "word2", "score"]
+    assert pairs.to_numpy().tolist() == PAIRS
+
+
+def test_pairs_in_a_spreadsheet_or_compressed(write, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Title"],
+        [],
+        [None, "word1", "word2", "score"],
+        *([None, *row] for row in PAIRS),
+        [None, True, "x", 1],
+    ]:
+        book.active.append(row)
+    book.save(tmp_path / "pairs.xlsx")
+    assert mv.read_pairs(tmp_path / "pairs.xlsx").to_numpy().tolist() == [*PAIRS, ["true", "x", 1]]
+    assert (
+        mv.read_pairs(write("p.csv.gz", gzip.compress(spelt(",").encode()))).to_numpy().tolist()
+        == PAIRS
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,b,1.5\nc,d\n", "line 2"),
+        ("a,b,n/a\nc,d,1.5\ne,f,2.5\n", "line 1"),
+        ("a b\nc d 1.5\n", "line 1"),
+        ("a,b,1.5\nc,,2.5\n", "line 2"),
+        ("a,b,1.5\nc,d,nan\n", "line 2"),
+        ("a,b,3,5\nc,d,2\n", "3,5"),
+        ("a\tb\tN\t1.5\t2.5\n", "Which is the score"),
+        ("word1,word2,x,y\na,b,1.5,2.5\n", "Which is the score"),
+        ("a,b,1.5\n#metoo,tag,2.5\n", "line 2.*comment"),
+        ("word1,word2,score\n", "no rows"),
+        ("", "empty"),
+        ('"a\nb",c,1.5\n', "line 1: a quote"),
+        ("Tür,b,1.5".encode("cp1252"), "encoding="),
+        ("x" * 1_100_000, "line of over"),
+    ],
+    ids=range(14),
+)
+def test_doubtful_pairs_are_never_skipped(write, content, message):
+    with pytest.raises(mv.MorphvecError, match=message):
+        mv.read_pairs(write("pairs.csv", content))
+
+
+def test_naming_the_score_and_the_limit_on_rows(write, monkeypatch):
+    file = write("a.txt", "a\tb\tN\t1.5\t2.5\n" * 3)
+    assert mv.read_pairs(file, score=5)["score"].tolist() == [2.5] * 3
+    monkeypatch.setattr(tables, "MOST_ROWS", 2)
+    with pytest.raises(mv.MorphvecError, match="over 2 rows"):
+        mv.read_pairs(file)
+    with pytest.raises(mv.MorphvecError, match="cannot be read"):
+        mv.read_pairs(file.with_name("missing.txt"))
+
+
+def test_packaged_ratings():
+    assert [len(mv.read_pairs(datapath(name))) for name in ("simlex999.txt", "wordsim353.tsv")] == [
+        999,
+        353,
+    ]
+
+
+words = st.text("abßÄé-'", min_size=1, max_size=6)
+
+
+@given(
+    st.lists(st.tuples(words, words, st.integers(0, 99)), min_size=1, max_size=6),
+    st.sampled_from("\t,;: "),
+)
+def test_pairs_read_back(tmp_path_factory, rows, separator):
+    file = tmp_path_factory.mktemp("pairs") / "pairs.csv"
+    file.write_text("\n".join(separator.join(map(str, row)) for row in rows), "utf-8")
+    assert list(mv.read_pairs(file).itertuples(index=False, name=None)) == rows
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "big:red:very large:old:2\n",
+        "target,a,b,c,answer\nbig,red,very large,old,very large\n",
+        "Quiz\nbig;red;very large;old;2;;\n",
+    ],
+)
+def test_questions(write, content):
+    questions = mv.read_questions(write("q.txt", content))
+    assert questions.to_numpy().tolist() == [
+        [0, "big", "red", False],
+        [0, "big", "very large", True],
+        [0, "big", "old", False],
+    ]
+    with pytest.raises(mv.MorphvecError, match="line 1.*number 1"):
+        mv.read_questions(write("q.txt", "big:red:large:old:0\n"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Essen_Nn essen_V\nTür_Nf\n",
+        "Essen_N%3#essen_V%1\nTür_N%1\n",
+        "Essen, essen\nTür,\n",
+        "A title\nword\tfamily\nEssen\tx\nessen\tx\nTür\ty\n",
+    ],
+)
+def test_families(write, content):
+    assert mv.read_families(write("f.txt", content)).to_numpy().tolist() == [
+        [0, "Essen"],
+        [0, "essen"],
+        [1, "Tür"],
+    ]
+
+
+def test_derivations(write):
+    expected = [["null", "ADJ-NOM", "nullity"]]
+    for content in ["null,ADJ-NOM,nullity", "Base;Derived;Transformation\nnull;nullity;ADJ-NOM\n"]:
+        assert mv.read_derivations(write("d.csv", content)).to_numpy().tolist() == expected
+    with pytest.raises(mv.MorphvecError, match="name the columns"):
+        mv.read_derivations(write("d.csv", "a,aer,AGENT\nb,ber,AGENT\nc,cer,AGENT\n"))
+
+
+def test_paradigms_with_semicolons_and_capitals(write):
+    assert mv.read_paradigms(write("p.csv", 'Eat;Ate;"V;PST"\n')).to_numpy().tolist() == [
+        ["Eat", "V;PST", "ate"]
+    ]
+    with pytest.raises(mv.MorphvecError, match="in quotes"):
+        mv.read_paradigms(write("p.csv", "eat;ate;V;PST\n"))
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.txt.gz", "v.bin", "v.bin.gz"])
+def test_vectors_that_gensim_wrote(tmp_path, name):
+    space = KeyedVectors(3)
+    space.add_vectors(["nan", "Maße"], np.arange(6).reshape(2, 3) / 7)
+    space.save_word2vec_format(tmp_path / name, binary=".bin" in name)
+    found = mv.read_vectors(tmp_path / name)
+    assert found.index_to_key == space.index_to_key
+    np.testing.assert_array_equal(found.vectors, space.vectors)
+
+
+def test_vectors_as_people_save_them(write):
+    assert mv.read_vectors(write("v.txt", "\ufeffa 1 2 \r\nb 3 4\r\n"))["b"].tolist() == [3, 4]
+    for content, message in [
+        ("3 2\na 1 2\n", "has 1 vectors"),
+        ("a 1 2\nb 3\n", "line 2"),
+        ("a nan 1\n", "not numbers"),
+    ]:
+        with pytest.raises(mv.MorphvecError, match=message):
+            mv.read_vectors(write("v.txt", content))

@@ -1,0 +1,244 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.stats import pearsonr, spearmanr
+from sklearn.metrics.pairwise import cosine_similarity
+
+import morphvec as mv
+from morphvec import stats
+from morphvec.data.corpus import Corpus
+from morphvec.smoothing import benchmarks, families, graded, relatives, schemes, spaces
+from morphvec.smoothing.lemmas import lemmatize
+from morphvec.smoothing.spaces import Space
+from morphvec.smoothing.tasks import Task, make_task
+
+
+def pairs_of(*rows):
+    return pd.DataFrame([row.split() for row in rows], columns=["word1", "word2"])
+
+
+def space_of(vectors, counts=1, kind=sparse.csr_array):
+    table = pd.DataFrame(vectors, dtype=np.float32).T
+    return Space(pd.Series(counts, table.index), kind(table.to_numpy()))
+
+
+TOY = {
+    "arguably": [1, 0, 0],
+    "argue": [0, 0, 2],
+    "debatably": [0, 1, 0],
+    "debate": [0, 3, 4],
+    "lone": [0, 0, 0],
+}
+FAMILIES = pd.DataFrame(
+    {"family": [0, 0, 0, 1, 1, 1], "word": "arguably argue arguer debatably debate lone".split()}
+)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_array, np.array])
+def test_triggers_and_schemes_by_hand(kind):
+    asked = pairs_of("arguably debatably", "argue debate", "arguer debate", "argue wug")
+    found = schemes.grid(space_of(TOY, kind=kind), FAMILIES, asked)
+    smoothed = [
+        0.8 / 4,
+        0.8,
+        8 / np.sqrt(5 * 32),
+    ]  # the centroids point along (1, 0, 2) and (0, 4, 4)
+    assert list(found)[1:5] == [
+        "avgSim, always",
+        "maxSim, always",
+        "centSim, always",
+        "avgSim, if 0",
+    ]
+    expected = [
+        [np.nan, *smoothed * 2],
+        [0.8, *smoothed, 0.8, 0.8, 0.8],
+        [np.nan, *smoothed * 2],
+        [np.nan] * 7,
+    ]
+    np.testing.assert_allclose(found, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_array, np.array])
+def test_a_list_of_unknown_words_is_uncovered(kind):
+    assert (
+        schemes.grid(space_of(TOY, kind=kind), FAMILIES, pairs_of("wug blick"))
+        .isna()
+        .all(axis=None)
+    )
+
+
+@given(st.integers(0, 1_000))
+def test_the_grid_agrees_with_a_loop(seed):
+    rng = np.random.default_rng(seed)
+    vectors = dict(
+        zip(
+            "abcdefgh",
+            rng.random((8, 6)) * (rng.random((8, 6)) < 0.3) + np.eye(8, 6)[::-1] + np.eye(8, 6),
+            strict=True,
+        )
+    )
+    groups = pd.DataFrame({"family": rng.integers(4, size=9), "word": rng.choice(list(vectors), 9)})
+    asked = pd.DataFrame(rng.choice(list(vectors), (5, 2)), columns=["word1", "word2"])
+    found = schemes.grid(space_of(vectors), groups, asked).fillna(0)
+    for row, two in zip(found.to_numpy(), asked.to_numpy(), strict=True):
+        kin = (
+            {word, *groups["word"][groups["family"].isin(groups["family"][groups["word"] == word])]}
+            for word in two
+        )
+        a, b = (np.array([vectors[word] for word in words]) for words in kin)
+        cosines, centres = cosine_similarity(a, b), cosine_similarity([a.mean(0)], [b.mean(0)])
+        assert row[1:4] == pytest.approx([cosines.mean(), cosines.max(), centres[0, 0]], abs=1e-5)
+
+
+def test_weighting_by_hand():
+    counts = sparse.csr_array([[3, 1], [0, 4]])
+    ppmi = [[np.log(3 * 8 / (4 * 3)), 0], [0, np.log(4 * 8 / (4 * 5))]]
+    np.testing.assert_allclose(spaces.weigh(counts, "ppmi").toarray(), ppmi, rtol=1e-6)
+    np.testing.assert_allclose(
+        spaces.weigh(counts, "lmi").toarray(), counts.toarray() * ppmi, rtol=1e-6
+    )
+
+
+@pytest.fixture(scope="module")
+def english(tmp_path_factory):
+    file = tmp_path_factory.mktemp("text") / "a.txt"
+    file.write_text(
+        "Hunters shot the deer in forests. The grass is green. The hunters are running."
+    )
+    return lemmatize(mv.parse(mv.read_corpus(file)))
+
+
+def test_english_links(english):
+    found = set(spaces.links(english).itertuples(index=False, name=None))
+    assert {
+        ("hunter", "nsubj", "shoot"),
+        ("deer", "dobj", "shoot"),
+        ("grass", "nsubj", "green"),
+    } <= found
+    assert ("forest", "in") in {link[:2] for link in found}
+    bag = spaces.bag_of_words(english).similarity(pairs_of("deer forest", "deer grass"))
+    assert np.isnan(bag).tolist() == [False, True]
+    lemmas = english.look_up(["Hunters", "shooting", "the", "wug"])
+    assert lemmas.fillna("").tolist() == ["hunter", "shoot", "", "wug"]
+
+
+def test_german_keeps_capitals_and_joins_particles(write):
+    corpus = mv.read_corpus(
+        write("a.txt", "Wir essen heute Brot. Der Gast lehnt das Essen ab."), "de"
+    )
+    text = lemmatize(mv.parse(corpus))
+    assert {"essen", "Essen", "ablehnen"} <= set(text.words)
+    assert ("Essen", "oa", "ablehnen") in set(spaces.links(text).itertuples(index=False, name=None))
+
+
+def test_thinning_touches_only_the_chosen_words(brown):
+    text = lemmatize(brown)
+    chosen = text.words[100:200]
+    thin = text.thin(chosen)
+    assert thin.counts.drop(chosen).equals(text.counts.drop(chosen))
+    assert set(thin.counts[thin.counts != text.counts]) == {0, 3, 10, 30}
+
+
+def test_synonym_choice_by_hand(write, english):
+    lines = [
+        "deer:the forest:green grass:hunter:2",
+        "deer:grass:forest:wug:1",
+        "wug:grass:forest:deer:1",
+    ]
+    task = make_task("toy", mv.read_questions(write("q.txt", "\n".join(lines))), english)
+    assert task.pairs["word2"].fillna("").tolist()[:5] == ["", "forest", "green", "grass", "hunter"]
+    scores = [np.nan, 0.5, 0.1, 0.6, 0.2, -0.3, -0.3, np.nan, np.nan, np.nan, np.nan]
+    answers = task.answers(pd.DataFrame({"model": scores}))["model"]
+    np.testing.assert_array_equal(
+        answers, [1, 0.5, np.nan]
+    )  # a phrase's best word, a tie, uncovered
+    assert task.draws(answers, on="covered")[0] == 0.75
+    assert task.draws(answers)[0] == pytest.approx((1 + 0.5 + 1 / 3) / 3)
+    with pytest.raises(mv.MorphvecError, match="No model covers more than 2 of the 3"):
+        task.table(answers.to_frame())
+
+
+def test_correlations_agree_with_scipy():
+    rng = np.random.default_rng(0)
+    gold = rng.random(60)
+    answers = pd.DataFrame({"a": gold + rng.random(60), "b": rng.random(60)})
+    answers.loc[:9, "a"] = answers.loc[50:, "b"] = np.nan
+    task = Task("toy", pd.DataFrame({"score": gold, "frequency": 5}), pd.DataFrame())
+    table, filled = task.table(answers), answers.fillna(answers.mean())
+    assert table.loc["a", "coverage"] == pytest.approx(50 / 60)
+    assert table.loc["a", "Pearson, covered"] == pytest.approx(
+        pearsonr(answers["a"][10:], gold[10:])[0]
+    )
+    assert table.loc["a", "Spearman, shared"] == pytest.approx(
+        spearmanr(answers["a"][10:50], gold[10:50])[0]
+    )
+    assert task.draws(answers["a"], on="covered")[0] == pytest.approx(
+        table.loc["a", "Pearson, covered"]
+    )
+
+    def difference(a, b, y, axis=-1):
+        return pearsonr(a, y, axis=axis)[0] - pearsonr(b, y, axis=axis)[0]
+
+    expected = stats.resample(difference, filled["a"], filled["b"], gold, paired=True)
+    assert task.gain(answers["a"], answers["b"]) == pytest.approx(expected)
+
+
+def test_random_families_have_the_same_sizes():
+    wordnet = families.load("wordnet", "en")
+    assert ("argue", "argument") in families.related(wordnet)
+    words = pd.Index(wordnet["word"][::2])
+    shuffled = families.shuffle(wordnet, words)
+    assert shuffled["family"].equals(wordnet["family"])
+    assert shuffled["word"].isin(words).equals(wordnet["word"].isin(words))
+    assert families.related(shuffled).isin(families.related(wordnet)).mean() < 0.3
+
+
+def test_generated_questions(brown):
+    counts, wordnet = lemmatize(brown).counts, families.load("wordnet", "en")
+    questions = benchmarks.generate_questions(counts, wordnet, each=50)
+    assert questions.groupby("question")["correct"].agg(
+        ["size", "sum"]
+    ).drop_duplicates().to_numpy().tolist() == [[4, 1]]
+    asked = pd.MultiIndex.from_frame(questions[["target", "candidate"]])
+    assert not asked.isin(families.related(wordnet)).any()
+    senses = benchmarks.wordnet.read()[0][["synset", "word"]].rename(columns={"synset": "family"})
+    assert asked.isin(families.related(senses)).tolist() == questions["correct"].tolist()
+    assert benchmarks.band(questions["target"].map(counts)).value_counts().min() > 4 * 40
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_array, np.array])
+def test_graded_smoothing_by_hand(kind):
+    space = space_of({"rare": [2, 0], "common": [2, 0], "kin": [0, 5]}, [10, 990, 50], kind)
+    words = pd.Index(["rare", "common", "unseen", "orphan"])
+    weights = pd.DataFrame({"word": words[:3], "relative": "kin", "weight": 1.0})
+    vectors = sparse.csr_array(graded.smooth(space, weights, words).vectors).toarray()
+    np.testing.assert_allclose(vectors, [[0.5, 0.5], [0.99, 0.01], [0, 1], [0, 0]], rtol=1e-6)
+
+
+def test_relatives_are_found_in_an_invented_language():
+    """The suffix -ul keeps a stem's meaning, and -ek only looks like a suffix."""
+    rng, vectors = np.random.default_rng(0), {}
+    stems = list({"".join(rng.choice(list("ptkmnsaiou"), 6)): 0 for _ in range(300)})
+    for stem in stems:
+        vectors[stem], vectors[stem + "ek"] = rng.normal(size=(2, 50))
+        vectors[stem + "ul"] = vectors[stem] + 0.5 * rng.normal(size=50)
+    for first, second in zip(stems[10::2], stems[11::2], strict=False):
+        vectors[first + second] = vectors[first] + vectors[second]
+    hidden = pd.Index([stems[0] + "ul", stems[1] + "ek", stems[2] + stems[3], "zzzzz"])
+    space = space_of(
+        {w: v / np.linalg.norm(v) for w, v in vectors.items() if w not in hidden}, 50, np.array
+    )
+    found = graded.weigh(space, relatives.learn(space).find(hidden))
+    best = found[found["weight"] > 0.3].groupby("word")["relative"].agg(set)
+    assert best[hidden[0]] == {stems[0]}
+    assert {stems[2], stems[3]} <= best[hidden[2]]
+    assert found["weight"][found["word"] == hidden[1]].sum() < 0.5
+    assert np.isnan(graded.smooth(space, found, hidden).similarity(pairs_of(f"zzzzz {hidden[0]}")))
+
+
+def test_no_parser_for_a_language():
+    with pytest.raises(mv.MorphvecError, match="parsers for en and de"):
+        mv.parse(Corpus.from_tokens("", [("oui", None, None)], "fr"))

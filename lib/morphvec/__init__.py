@@ -21,11 +21,15 @@ _HOMES = {
     "tag": "data.tagging",
     "Run": "notebook.run",
     "check": "notebook.exercises",
+    "count_cells": "recovery.counts",
+    "concordance": "data.concordance",
+    "smooth": "smoothing.smoother",
     "say": "notebook.prose",
     "sweep": "vectors.sweeps",
     "train_vectors": "vectors.training",
     "train_many": "vectors.training",
 }
+__version__ = "0.3.0"
 __all__ = sorted(_HOMES)
 
 

@@ -1,12 +1,18 @@
 """The one exception that users meet, and the checks that raise it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
 
 
 class MorphvecError(ValueError):
     """Something that the user can mend. The message names the cause and the next step."""
+
+    def _render_traceback_(self) -> list[str]:
+        """In a notebook the message stands alone, since the fault is not in the code."""
+        return [f"MorphvecError: {self}"]
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> MorphvecError:
@@ -41,3 +47,28 @@ def check_share(name: str, value: object) -> None:
     """Refuse anything but a number from 0 to 1."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise MorphvecError(f"{name} must be a number from 0 to 1, not {value!r}.")
+
+
+def check_kind(name: str, value: object, kind: type, source: str) -> None:
+    """Refuse a value of the wrong type, and name the `source` of a right one."""
+    if not isinstance(value, kind):
+        raise MorphvecError(
+            f"{name} must be a {kind.__name__}, such as {source} returns, not {value!r:.60}."
+        )
+
+
+def own_file(kind: str, source: object, names: Collection[str]) -> Path | None:
+    """The path that `source` stands for, or None if it is one of `names`. It may not be both."""
+    if not isinstance(source, str | PathLike) or source == "":
+        raise MorphvecError(f"{kind} must be a name or a path, not {source!r:.60}.")
+    path, named = Path(source).expanduser(), isinstance(source, str) and source in names
+    if named and path.exists():
+        raise MorphvecError(
+            f"{source!r} is the name of our {kind}, and also of a file or folder here. For yours, "
+            f"write './{source}'. For ours, rename yours or work from another folder."
+        )
+    if not named and not path.exists():
+        raise MorphvecError(
+            f"{unknown(kind, str(source), names)} Nor is there such a file or folder."
+        )
+    return None if named else path

@@ -1,13 +1,15 @@
 """Estimates with 95% intervals. The sampling unit is whatever one value stands for: mostly a verb."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.stats import bootstrap, rankdata
-from statsmodels.stats.proportion import proportion_confint
+
+from morphvec.errors import MorphvecError
 
 
 class Estimate(NamedTuple):
@@ -22,11 +24,26 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 
-def share(outcomes: ArrayLike) -> Estimate:
-    """The share of successes, with Wilson's interval. An outcome may be a mean over seeds."""
+class Score(NamedTuple):
+    """A named statistic with its `draws`, for what is no mean of outcomes: a correlation, say."""
+
+    name: str
+    draws: np.ndarray
+    n: int
+
+
+def share(outcomes: ArrayLike, lexemes: ArrayLike | None = None) -> Estimate:
+    """The share of successes, with Wilson's interval. An outcome may be a mean over seeds.
+
+    Tokens of one lexeme are not independent. Given each one's lexeme, lexemes are resampled.
+    """
+    from statsmodels.stats.proportion import proportion_confint
+
     values = np.asarray(outcomes, float)
     if not len(values):
         return Estimate(np.nan, np.nan, np.nan, 0)
+    if lexemes is not None:
+        return mean(values, lexemes)
     low, high = proportion_confint(values.sum(), len(values), method="wilson")
     return Estimate(float(values.mean()), float(low), float(high), len(values))
 
@@ -68,12 +85,27 @@ def pearson(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
 
 def spearman(x: np.ndarray, y: np.ndarray, axis: int = -1) -> np.ndarray:
     """Spearman's correlation of complete data."""
+    if np.isnan(x).any() or np.isnan(y).any():
+        raise MorphvecError("Spearman's correlation cannot rank a missing value. Drop or fill it.")
     return pearson(rankdata(x, axis=axis), rankdata(y, axis=axis), axis)
 
 
-def mean(values: ArrayLike) -> Estimate:
+def _ratio(sums: np.ndarray, sizes: np.ndarray, axis: int = -1) -> np.ndarray:
+    return sums.sum(axis) / sizes.sum(axis)
+
+
+def mean_draws(values: ArrayLike, lexemes: ArrayLike | None = None) -> np.ndarray:
+    """The `draws` of a mean. Given each value's lexeme, whole lexemes are resampled."""
+    if lexemes is None:
+        return draws(np.mean, values)
+    groups = pd.factorize(np.asarray(lexemes), use_na_sentinel=False)[0]
+    sums = np.bincount(groups, np.asarray(values, float))
+    return draws(_ratio, sums, np.bincount(groups), paired=True)
+
+
+def mean(values: ArrayLike, lexemes: ArrayLike | None = None) -> Estimate:
     """The mean. Of differences item by item, it is the paired difference."""
-    return resample(np.mean, values)
+    return interval(mean_draws(values, lexemes), np.size(values))
 
 
 def gap(first: ArrayLike, second: ArrayLike) -> Estimate:
@@ -104,3 +136,10 @@ def summarize(
     groups = table.groupby(keys, sort=False, observed=True)
     rows = [(*key, *estimate(group.groupby(item)[value].mean())) for key, group in groups]
     return pd.DataFrame(rows, columns=[*keys, *Estimate._fields]).set_index(keys)
+
+
+def band(counts: pd.Series, edges: Sequence[int]) -> pd.Series:
+    """Each count's band. The edges 10 and 100 give "under 10", "10 to 99" and "100 or more"."""
+    inner = [f"{low:,} to {high - 1:,}" for low, high in pairwise(edges)]
+    names = [f"under {edges[0]:,}", *inner, f"{edges[-1]:,} or more"]
+    return pd.cut(counts, [0, *edges, np.inf], right=False, labels=names)

@@ -1,10 +1,16 @@
-"""The papers' claims, and the rules that turn a measurement into a verdict."""
+"""The papers' claims, and the rules that turn paired outcomes into a verdict."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
-from morphvec.stats import Estimate
+from morphvec import stats
+from morphvec.errors import unknown
+from morphvec.notebook.results import PROJECT, read_table
+from morphvec.stats import Estimate, Score
 
 CLAIMS = {
     "L1": "Frequent verbs are more often discriminating",
@@ -13,89 +19,134 @@ CLAIMS = {
     "L4": "Among many shifts, one almost always lands near the target",
     "L5": "Voting over shifts does better than the single shift",
     "L6": "Voting scores 25% on Brown, and 81% on 13M words",
-    "L7": "Accuracy is log-linear in frequency, r = 0.94",
+    "L7": "Accuracy is log-linear in frequency, with r = 0.94",
     "L8": "Most syncretic forms are nearest to a sum",
     "L9": "The nearest reference gives a better shift than another would",
     "L10": "The expected form comes first in 50% of cases, and within 20 in 90%",
     "L11": "The split formula recovers the two cells' vectors",
-    "P1": "Smoothing raises coverage, on both tasks",
-    "P2": "It raises correlation a little, and costs synonym choice a little accuracy",
+    "P1": "Smoothing raises coverage, with better answers than random families give",
+    "P2": "Smoothing raises correlation a little, and costs synonym choice a little accuracy",
     "P3": "Smoothing only at 0 beats smoothing always",
-    "P4": "Similarity gains more than synonym choice",
+    "P4": "Similarity gains more from smoothing than synonym choice does",
     "P5": "Bag of words wins synonym choice, and loses on similarity",
-    "D1": "Aggregating beats either model alone",
-    "D2": "The dictionary and frequency rescoring each help; all together score about 82%",
+    "D1": "Joining spelling and meaning beats either model alone",
+    "D2": "The dictionary and frequency rescoring each help; all parts together score about 82%",
     "D3": "The four-letter filter relieves hubness",
     "D4": "Shortest path is as accurate as a beam, and explores fewer states",
     "D5": "Nominals gain most over the baseline",
-    "O1": "Matching the two cells beats voting",
-    "O2": "Untagged text is enough to recover the cell of a syncretic token",
-    "O3": "Retraining on recovered cells splits a vector better than the formula",
-    "O4": "The same method recovers French cells",
-    "O5": "Graded smoothing improves a space, with no lexicon",
-    "O6": "The smoothed space beats FastText",
-    "O7": "Ranking candidates on all the evidence beats the paper's system",
+    "O1": "Matching the two cells, against the best analogy solver",
+    "O2": "The quick learner's English cells, against the best rival that has no tagger",
+    "O3": "Retraining on recovered cells, against the best split of a vector",
+    "O4": "The quick learner's French cells, against the best rival that has no tagger",
+    "O5": "Our smoothing, against the same space unsmoothed",
+    "O6": "Our smoothed space, against FastText",
+    "O7": "Ranking derived words on all the evidence, against the paper's best system",
+    "O8": "References voting through an encoder, against the best rival that has no tagger",
+    "O9": "Case from contextual vectors, against the best rival that has no tagger",
+    "O10": "Expected counts of cells, against an even split",
+    "O11": "Our vectors for unseen words, against letter sequences",
 }
+INFERRED = {"L5", "L11"}  # we read these into the paper, which neither states nor tests them
 COLUMNS = [
     *("claim", "paper_value", "value", "low", "high", "n", "control", "verdict"),
     *("measure", "control_is", "difference", "difference_low", "difference_high"),
-    *("coverage", "corpus", "differs"),
+    *("coverage", "corpus", "differs", "sign", "decides", "choice", "seeds"),
 ]
-NEGLIGIBLE = 0.02
-NEAR_ENOUGH = 0.05
+SPREAD = PROJECT / "data/results/seed_spread.csv"
+_NEGLIGIBLE = 0.02
+_WEAKEST_FIRST = [
+    *("not replicated", "lower here", "higher here", "inconclusive", "replicated"),
+    *("worse", "level", "better"),
+]
 
 
-def judge_direction(difference: Estimate, sign: int = 1) -> str:
-    """The verdict on a claim that a difference has this sign."""
-    low, high = (
-        (difference.low, difference.high) if sign > 0 else (-difference.high, -difference.low)
-    )
+def judge_direction(low: float, high: float) -> str:
+    """The verdict on a claim that a difference is above 0, from the difference's interval."""
     if low > 0:
         return "replicated"
-    if high < 0 or (low >= -NEGLIGIBLE and high <= NEGLIGIBLE):
+    if high < 0 or (low >= -_NEGLIGIBLE and high <= _NEGLIGIBLE):
         return "not replicated"
     return "inconclusive"
 
 
-def judge_figure(value: float, paper_value: float) -> str:
-    """The verdict on a claimed figure, where more is better."""
-    if np.isnan(value):
+def judge_figure(ours: Estimate, figure: float) -> str:
+    """The verdict on a claimed figure."""
+    if np.isnan(ours.value):
         return "inconclusive"
-    return "replicated" if round(paper_value - value, 9) <= NEAR_ENOUGH else "not replicated"
+    if ours.low <= figure <= ours.high or round(abs(ours.value - figure), 9) <= _NEGLIGIBLE:
+        return "replicated"
+    return "higher here" if ours.value > figure else "lower here"
 
 
-def claim(
-    name: str,
-    measure: str,
-    estimate: Estimate,
-    control: tuple[str, float],
-    *,
-    paper_value: float = np.nan,
-    difference: Estimate | None = None,
-    sign: int = 1,
-    matches: bool = False,
+def judge_ours(low: float, high: float) -> str:
+    """The verdict on a method of ours, from the interval of its lead over its rival."""
+    return "better" if low > 0 else "worse" if high < 0 else "level"
+
+
+def compare(
+    outcomes: pd.Series | Score, control: pd.Series | Score, lexemes: ArrayLike | None = None
 ) -> dict[str, Any]:
-    """A row of `claims.csv`, judged on `paper_value` if there is one, and else on `difference`.
-
-    A claim that the estimate `matches` its control is judged as if that were the paper's figure.
-    """
-    if name.startswith("O"):
-        verdict = "ours"
-    elif matches:
-        verdict = judge_figure(estimate.value, control[1])
-    elif difference is None or not np.isnan(paper_value):
-        verdict = judge_figure(estimate.value, paper_value)
+    """The columns of a test that come from its data. Series with one index are paired."""
+    if isinstance(outcomes, Score) and isinstance(control, Score):
+        ours, theirs = stats.interval(outcomes.draws, outcomes.n), control.draws[0]
+        difference = stats.interval(outcomes.draws - control.draws, outcomes.n)
     else:
-        verdict = judge_direction(difference, sign)
-    gap = difference[:3] if difference else [np.nan] * 3
-    values = [
-        name,
-        paper_value,
-        *estimate,
-        control[1],
-        verdict,
-        measure,
-        control[0],
-        *gap,
-    ]
-    return dict(zip(COLUMNS, values, strict=False))
+        first, second = (pd.Series(side, dtype=float) for side in (outcomes, control))
+        estimate = stats.share if first.isin([0, 1]).all() else stats.mean
+        ours, theirs = estimate(first, lexemes), second.mean()
+        if first.index.equals(second.index):
+            difference = stats.mean(first - second.to_numpy(), lexemes)
+        else:
+            difference = stats.gap(first, second)
+    gap = dict(zip(("difference", "difference_low", "difference_high"), difference, strict=False))
+    named = str(control.name).removesuffix(" (control)")
+    return ours._asdict() | gap | {"control": theirs, "control_is": named}
+
+
+@cache
+def _spreads() -> pd.DataFrame:
+    return read_table(SPREAD)
+
+
+def seed_spread(claim: str, measure: str, column: str = "difference") -> float:
+    """A test's deviation over seeds. Where that was not measured, the median of its claim's."""
+    rows = _spreads()[_spreads()["claim"] == claim]
+    own = rows[rows["measure"] == measure]
+    return float((own if len(own) else rows)[column].median()) if len(rows) else 0.0
+
+
+def judged(test: dict[str, Any]) -> dict[str, Any]:
+    """A test with its verdict. With one seed, the difference's interval allows for other seeds."""
+    if test["claim"] not in CLAIMS:
+        raise unknown("claim", test["claim"], CLAIMS)
+    luck = 1.96 * seed_spread(test["claim"], test["measure"]) * (test["seeds"] == 1)
+    middle = test["difference"]
+    low = middle - np.hypot(middle - test["difference_low"], luck)
+    high = middle + np.hypot(test["difference_high"] - middle, luck)
+    ours = Estimate(*(test[name] for name in Estimate._fields))
+    lead = (low, high) if test["sign"] >= 0 else (-high, -low)
+    if test["claim"].startswith("O"):
+        verdict = judge_ours(*lead)
+    elif not np.isnan(test["paper_value"]):
+        verdict = judge_figure(ours, test["paper_value"])
+    elif test["sign"] == 0:
+        verdict = judge_figure(Estimate(middle, low, high, ours.n), 0)
+    else:
+        verdict = judge_direction(*lead)
+    return test | {"difference_low": low, "difference_high": high, "verdict": verdict}
+
+
+def decide(tests: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+    """One claim's verdict, and the tests that decide it.
+
+    Of the tests that may decide, the weakest does. Where the paper leaves a choice open, that is
+    done under each choice, and if the choices disagree the verdict is "depends".
+    """
+    tests = tests[tests["decides"]].reset_index(drop=True)
+    strength, choice = tests["verdict"].map(_WEAKEST_FIRST.index), tests["choice"].fillna("")
+    weakest = [
+        strength[choice.isin([name, ""])].idxmin() for name in choice[choice != ""].unique()
+    ] or [strength.idxmin()]
+    if tests["verdict"][weakest].nunique() > 1:
+        return "depends", tests[choice != ""]
+    return tests["verdict"][weakest[0]], tests.loc[weakest[:1]]

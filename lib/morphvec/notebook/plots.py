@@ -238,3 +238,12 @@ def grid(axes: Axes, shares: pd.DataFrame, label: str) -> None:
     )
     axes.set(xlabel="", ylabel="")
     axes.tick_params(labelsize=10)
+
+
+def bars(title: str, x: str, shares: pd.Series, colours: str | list[str]) -> Axes:
+    """A figure with a labelled bar for each share."""
+    axes = canvas(title, x, percent="x", height=1.8 + 0.36 * len(shares))
+    drawn = axes.barh(range(len(shares)), shares, color=colours, tick_label=shares.index)
+    axes.bar_label(drawn, fmt="{:.0%}", padding=3)
+    axes.set(xlim=(0, 1.08), ylim=(len(shares) - 0.5, -0.5))
+    return axes

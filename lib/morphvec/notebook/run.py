@@ -1,25 +1,24 @@
 """`Run`: one execution of a notebook, with its parameters and the place for its outputs."""
 
-import json
 import os
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import joblib
+import numpy as np
 import pandas as pd
 from IPython.display import Image, display
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from morphvec.cache import replacing
 from morphvec.data.corpus import Corpus
-from morphvec.errors import MorphvecError, check_whole, unknown
-from morphvec.notebook import plots, provenance
-from morphvec.notebook.claims import COLUMNS
+from morphvec.errors import MorphvecError, check_kind
+from morphvec.notebook import claims, parameters, plots, provenance
 from morphvec.notebook.profiles import find_profile
+from morphvec.notebook.prose import say
 from morphvec.notebook.results import (
-    INPUTS,
     OUT_VARIABLE,
     PROJECT,
     check_apart,
@@ -27,45 +26,51 @@ from morphvec.notebook.results import (
     results_folder,
     write_table,
 )
+from morphvec.notebook.summary import conclusion
+from morphvec.stats import Score
 
-# The notebooks' whole-number parameters and their ranges, checked before any long work.
-_COUNTS = {
-    "seed": (0,),
-    "k": (1, 1_000),
-    "near": (1,),
-    "forms": (10,),
-    "bins": (3, 100),
-    "fewest": (1,),
-    "min_count": (1,),
-}
 _TRAINING = ["vector_size", "window", "min_count", "epochs", "negative"]
 _READING = ["language", "format", "tagset", "encoding"]
 
 
-def _parameter_names(notebook: str) -> list[str]:
-    cells = json.loads((PROJECT / f"notebooks/{notebook}.ipynb").read_bytes())["cells"]
-    cell = next(cell for cell in cells if "parameters" in cell["metadata"].get("tags", ()))
-    return re.findall(r"^(\w+) =", "".join(cell["source"]), re.MULTILINE)
-
-
 class Run:
-    """`values` holds the notebook's parameters, as its `globals()` do. None takes the profile's."""
+    """One execution of a notebook: its parameters, and the place for its tables and figures.
+
+    Parameters
+    ----------
+    notebook
+        A name, with which the run's files start. It need not be one of the book's.
+    values
+        The notebook's `globals()`. The plain values that were assigned before this call are the
+        parameters. `profile` is "seminar" and `seed` is 0 unless they are among them.
+
+    Examples
+    --------
+    >>> run = mv.Run("my_notebook", {"seed": 3, "window": 2})
+    >>> run.parameters, run.profile
+    ({'seed': 3, 'window': 2}, 'seminar')
+    """
 
     def __init__(self, notebook: str, values: Mapping[str, Any]) -> None:
-        given = {name: values[name] for name in _parameter_names(notebook) if name in values}
-        for name in given.keys() & _COUNTS:
-            check_whole(name, given[name], *_COUNTS[name])
-        if given.get("export", "csv") not in ("conllu", "csv"):
-            raise unknown("export", given["export"], ["conllu", "csv"])
-        self.notebook, self.parameters, self.profile = notebook, given, given["profile"]
+        check_kind("values", values, Mapping, "globals()")
+        given = parameters.find(values)
+        self.notebook, self.parameters = Path(notebook).name.removesuffix(".ipynb"), given
+        self.profile = given.get("profile", "seminar")
         self.defaults = find_profile(self.profile)
         self.seeds = [given.get("seed", 0) + step for step in range(self.defaults.seeds)]
         self.training = {name: given[name] for name in _TRAINING if name in given}
         self.training["trainer"] = given.get("trainer") or self.defaults.trainer
-        label = joblib.hash(str(given))[:8]
-        self.root = Path(os.environ.get(OUT_VARIABLE) or f"runs/{notebook}-{label}").absolute()
-        check_apart(self.root, [given.get(name) for name in INPUTS])
+        folder = f"runs/{self.notebook}-{joblib.hash(str(given))[:8]}"
+        self.root = Path(os.environ.get(OUT_VARIABLE) or folder).absolute()
+        check_apart(self.root, given.values())
+        self._tests: dict[tuple[Any, ...], dict[str, Any]] = {}
         plots.use_theme()
+
+    def choose[T](self, *, smoke: T, seminar: T | None = None, full: T) -> T:
+        """The value for this run's profile. A notebook with no `seminar` value needs downloads."""
+        if self.profile == "seminar" and seminar is None:
+            raise MorphvecError(f"{self.notebook} needs downloads. Run it with the full profile.")
+        return {"smoke": smoke, "seminar": cast(T, seminar)}.get(self.profile, full)
 
     def read(self, default: str | None = None) -> Corpus:
         """The corpus that the parameters name and describe; failing that, `default` or the profile's."""
@@ -124,10 +129,31 @@ class Run:
         file.unlink(missing_ok=True)
         return file
 
-    def record(self, rows: Iterable[dict[str, Any]], **shared: Any) -> pd.DataFrame:
-        """Write this notebook's claims, each with the `shared` values that it lacks."""
-        table = pd.DataFrame([shared | row for row in rows], columns=COLUMNS)
-        shown = ["measure", "paper_value", "value", "low", "high", "n", "control", "verdict"]
-        return (
-            self.save("claims", table).set_index("claim")[shown].round(3).astype(object).fillna("")
-        )
+    def claim(
+        self,
+        name: str,
+        measure: str,
+        outcomes: pd.Series | Score,
+        control: pd.Series | Score,
+        *,
+        paper: float = np.nan,
+        lexemes: ArrayLike | None = None,
+        **about: Any,
+    ) -> None:
+        """Note a test of a claim: that `outcomes` beat the named `control`, or match the `paper`.
+
+        Two Series with one index are paired, and resampled by their `lexemes` if given. `about`
+        sets other columns of `claims.csv`: `sign` (-1 if less is claimed, 0 if no difference is),
+        `decides` (False for a test that only informs), `choice` (one that the paper leaves open),
+        `corpus`, `coverage`, `differs` and `seeds`.
+        """
+        test = {"claim": name, "measure": measure, "paper_value": paper} | about
+        key = name, measure, about.get("choice"), about.get("corpus"), np.isnan(paper)
+        self._tests[key] = test | claims.compare(outcomes, control, lexemes)
+
+    def conclude(self, **about: Any) -> None:
+        """Write the tests, with `about` where they lack it, and give each claim's verdict."""
+        usual = {"sign": 1, "decides": True, "coverage": 1, "seeds": len(self.seeds)}
+        tests = [claims.judged(usual | about | test) for test in self._tests.values()]
+        table = self.save("claims", pd.DataFrame(tests, columns=claims.COLUMNS))
+        say(conclusion(table, own=(self.root, self.profile) != (PROJECT, "full")))

@@ -1,0 +1,53 @@
+"""Smoothing."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.linalg import norm
+
+import morphvec as mv
+from morphvec.smoothing import benchmarks, families, lemmas, schemes, spaces
+from morphvec.smoothing.tasks import make_task
+from timing import compare, seconds
+
+
+def smooth_in_a_loop(
+    space: spaces.Space, lexicon: pd.DataFrame, pairs: pd.DataFrame
+) -> list[tuple[float, ...]]:
+    """The same grid, with a few sparse operations for each pair of words."""
+    rows = dict(zip(space.words, range(len(space.words)), strict=True))
+    groups, kin = lexicon.groupby("family")["word"].agg(list).to_dict(), defaultdict(list)
+    for family, word in lexicon.to_numpy():
+        kin[word] += groups[family]
+    found = []
+    for two in pairs[["word1", "word2"]].to_numpy():
+        sides = [[rows[w] for w in dict.fromkeys([word, *kin[word]]) if w in rows] for word in two]
+        if all(sides):
+            first, second = (space.vectors[side] for side in sides)
+            lengths = norm(first, axis=1)[:, None] * norm(second, axis=1)
+            cosines = (first @ second.T).toarray() / lengths.clip(1e-30)
+            a, b = (sparse.csr_array(np.ones((1, v.shape[0]))) @ v for v in (first, second))
+            centres = a.multiply(b).sum() / max(1e-30, norm(a) * norm(b))
+            found.append((cosines[0, 0], cosines.mean(), cosines.max(), centres))
+    return found
+
+
+def smoothing() -> None:
+    for corpus, lexicon, name in (
+        ("brown", "wordnet", "SimLex-999"),
+        ("german-wikipedia", "morphynet", "Reader's Digest"),
+    ):
+        text = lemmas.lemmatize(mv.parse(mv.read_corpus(corpus)))
+        pairs = make_task(name, benchmarks.load(name), text).pairs
+        task = spaces.syntactic(text), families.load(lexicon, text.corpus.language), pairs
+        ours, theirs = (
+            seconds(partial(schemes.grid, *task), 3),
+            seconds(partial(smooth_in_a_loop, *task), 3),
+        )
+        compare(f"smoothing grid, {name}", ours, "loop over pairs", theirs)
+
+
+PARTS = [smoothing]

@@ -1,0 +1,1 @@
+"""The pictures behind the boxes. Each answers "what about this word?" for one method."""

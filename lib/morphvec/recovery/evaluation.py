@@ -1,113 +1,118 @@
-"""How well cells were recovered: against gold tags, and without them."""
+"""How well cells were recovered, against the gold cells of a text, and the controls beside that."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from morphvec import stats
-from morphvec.data.corpus import Corpus, fold, map_types
-from morphvec.errors import MorphvecError
-from morphvec.recovery.model import recover_cells
+from morphvec.data.corpus import Corpus
+
+SCORED = "scored"
+_FOLDS = 10
+
+
+def agree(first: str, second: str) -> bool:
+    return set(first.split(";")) == set(second.split(";"))
 
 
 def patterns(table: pd.DataFrame) -> pd.Series:
-    """For each form, the cells that it fills, as in `V;PST | V;V.PTCP;PST`."""
-    pairs = table[["form", "cell"]].drop_duplicates().sort_values("cell")
-    return (pairs["cell"] + " | ").groupby(pairs["form"].map(fold)).sum().str.removesuffix(" | ")
+    """For each form, its pattern: the tuple of the cells that it fills."""
+    cells: dict[str, set[str]] = {}
+    for form, cell in zip(table["form"].tolist(), table["cell"].tolist(), strict=True):
+        cells.setdefault(form, set()).add(cell)
+    return pd.Series({form: tuple(sorted(own)) for form, own in cells.items()}, dtype=object)
+
+
+def _agreeing(cells: pd.Series, golds: pd.Series) -> np.ndarray:
+    """Whether each cell agrees with its gold cell. No cell agrees with nothing."""
+    known = cache(agree)
+    pairs = zip(cells.tolist(), golds.tolist(), strict=True)
+    return np.array([isinstance(cell, str) and known(cell, gold) for cell, gold in pairs], bool)
+
+
+def _options(tokens: pd.DataFrame) -> pd.DataFrame:
+    """A row for each cell of each token's pattern, which says whether that cell would be right."""
+    options = tokens[["form", "pattern", "gold"]].assign(cell=tokens["pattern"]).explode("cell")
+    options["right"] = _agreeing(options["cell"], options["gold"])
+    return options.rename_axis("token").reset_index()
+
+
+def match(corpus: Corpus, labels: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """The labels with their `gold` cell and `pattern`, and a `status`: scored, or why not."""
+    forms = corpus.folded()[labels.index].astype("str")
+    listed = table[table["form"].isin(forms.unique())]
+    tokens = labels.assign(
+        form=forms,
+        gold=corpus.tokens["cell"][labels.index].astype("str"),
+        pattern=forms.map(patterns(listed)),
+    )
+    tagged = tokens.dropna(subset="gold")
+    chance = _options(tagged).groupby("token")["right"].mean().reindex(tokens.index)
+    reasons = {
+        "the text gives no cell": chance.isna(),
+        "the text's cell is none of the form's": chance == 0,
+        "the text's cell fits all of the form's": chance == 1,
+    }
+    return tokens.assign(status=np.select(list(reasons.values()), list(reasons), SCORED))
 
 
 def score(
     corpus: Corpus, labels: pd.DataFrame, table: pd.DataFrame, cells: Collection[str] = ()
 ) -> pd.DataFrame:
-    """The labelled tokens whose gold cell is one of `cells`; with none given, one of their form's."""
-    scored = labels.assign(
-        form=corpus.folded()[labels.index].astype("str"),
-        gold=corpus.tokens["cell"][labels.index].astype("str"),
+    """The labelled tokens that gold can judge, and whether each is `correct`. No cell is wrong.
+
+    They are those whose gold cell agrees with some of their form's cells and not with all; or, if
+    `cells` are given, all those whose gold cell is one of these. `lexeme` is what to resample.
+    """
+    tokens = match(corpus, labels, table)
+    scored = tokens[tokens["gold"].isin(cells) if cells else tokens["status"] == SCORED]
+    lexemes = table.drop_duplicates("form").set_index("form")["lexeme"]
+    return scored.drop(columns="status").assign(
+        lexeme=scored["form"].map(lexemes), correct=_agreeing(scored["cell"], scored["gold"])
     )
-    if cells:
-        scored = scored[scored["gold"].isin(cells)]
-    else:
-        scored = scored[
-            pd.MultiIndex.from_frame(scored[["form", "gold"]]).isin(
-                pd.MultiIndex.from_frame(table[["form", "cell"]])
-            )
-        ]
-    pattern = scored["form"].map(patterns(table[table["form"].isin(scored["form"])]))
-    return scored.assign(pattern=pattern, correct=scored["cell"] == scored["gold"])
 
 
-def commonest(scored: pd.DataFrame, by: str | None = None) -> pd.Series:
-    """Whether each token is in the commonest gold cell: of all tokens, or of its form or pattern."""
-    groups = scored["gold"].groupby(scored[by] if by else np.zeros(len(scored)))
-    return scored["gold"] == groups.transform(lambda cells: cells.mode().iloc[0])
+def controls(scored: pd.DataFrame) -> pd.DataFrame:
+    """For each scored token, whether each control gets it right. They see gold, and no context.
+
+    The cross-validated one counts a form's cells in the other nine tenths of the tokens, and goes
+    by the pattern where that leaves a doubt. The oracle counts them in all the tokens.
+    """
+    options = _options(scored.reset_index(drop=True))
+    options["fold"] = np.random.default_rng(0).integers(_FOLDS, size=len(scored))[options["token"]]
+
+    def votes(*within: str) -> pd.Series:
+        return options.groupby([*within, "cell"], sort=False)["right"].transform("sum")
+
+    def winner_is_right(votes: pd.Series) -> np.ndarray:
+        return options["right"][votes.groupby(options["token"]).idxmax()].to_numpy()
+
+    of_form, of_pattern = votes("form"), votes("pattern")
+    tie_break = (of_pattern - votes("pattern", "fold")) / (len(scored) + 1)
+    held_out = of_form - votes("form", "fold") + tie_break
+    outcomes = {
+        "chance (control)": options.groupby("token")["right"].mean().to_numpy(),
+        "commonest cell of the pattern (control)": winner_is_right(of_pattern),
+        "commonest cell of the form, cross-validated (control)": winner_is_right(held_out),
+        "commonest cell of the form, as an oracle (control)": winner_is_right(of_form),
+    }
+    return pd.DataFrame(outcomes, scored.index, dtype=float)
+
+
+def accuracies(outcomes: pd.DataFrame, lexemes: pd.Series) -> pd.DataFrame:
+    """The accuracy of each column of outcomes, with an interval from resampling the lexemes."""
+    rows = [stats.share(column, lexemes) for _, column in outcomes.items()]
+    return pd.DataFrame(rows, outcomes.columns.rename("method"))
 
 
 def calibration(scored: pd.DataFrame) -> pd.DataFrame:
     """The accuracy in bands of stated probability, indexed by each band's mean probability."""
-    bands = scored.groupby(
-        pd.cut(scored["probability"], [0, 0.6, 0.7, 0.8, 0.9, 0.97, 1]), observed=True
-    )
-    rows = {band["probability"].mean(): stats.share(band["correct"]) for _, band in bands}
+    named = scored.dropna(subset="cell")
+    bands = pd.cut(named["probability"], [0, 0.4, 0.6, 0.7, 0.8, 0.9, 0.97, 1])
+    rows = {
+        band["probability"].mean(): stats.share(band["correct"], band["lexeme"])
+        for _, band in named.groupby(bands, observed=True)
+    }
     return pd.DataFrame(list(rows.values()), pd.Index(rows, name="probability"))
-
-
-def contrasting(corpus: Corpus, table: pd.DataFrame, cells: Collection[str]) -> pd.Series:
-    """The lexemes that have an unambiguous form for each of `cells`, by those forms' frequency."""
-    single = table[~table["form"].duplicated(keep=False) & table["cell"].isin(cells)]
-    counts = corpus.folded().value_counts().reindex(single["form"], fill_value=0).to_numpy()
-    lexemes = single.assign(count=counts).groupby("lexeme").agg({"cell": "nunique", "count": "sum"})
-    found = lexemes["count"][(lexemes["cell"] == len(cells)) & (lexemes["count"] > 0)]
-    return found.sort_values(ascending=False, kind="stable")
-
-
-def hide(
-    corpus: Corpus, table: pd.DataFrame, lexemes: Iterable[str], cells: Collection[str]
-) -> tuple[Corpus, pd.DataFrame, pd.Series]:
-    """Make the lexemes syncretic: *ate* and *eaten* both become *eat~*, in text and table.
-
-    Also returns the true cell of each token that was changed. A form that fills one of `cells`
-    and another cell as well stays in the text, and no longer tells the two apart.
-    """
-    chosen = table["lexeme"].isin(list(lexemes)) & table["cell"].isin(cells)
-    single = chosen & ~table["form"].duplicated(keep=False)
-    merged = dict(zip(table["form"][single], table["lexeme"][single] + "~", strict=True))
-    forms = map_types(corpus.tokens["form"], lambda form: merged.get(fold(form), form))
-    known = dict(zip(table["form"][single], table["cell"][single], strict=True))
-    truth = map_types(corpus.folded(), known.get)
-    rows = table[chosen].assign(form=table["form"][chosen].replace(merged))
-    widened = pd.concat(
-        [table[~chosen], *(rows.assign(cell=cell) for cell in cells)]
-    ).drop_duplicates(ignore_index=True)
-    return (
-        replace(corpus, tokens=corpus.tokens.assign(form=forms)),
-        widened,
-        truth.dropna().astype("str"),
-    )
-
-
-def estimate_accuracy(
-    corpus: Corpus, table: pd.DataFrame, cells: Collection[str], folds: int = 3, seed: int = 0
-) -> stats.Estimate:
-    """The accuracy of learning from `corpus` alone, estimated with no gold tags.
-
-    Each third of the contrasting lexemes is hidden in turn, and recovered from the rest. A
-    lexeme weighs as the root of its frequency, so that *be* does not decide; n counts lexemes.
-    """
-    lexemes = contrasting(corpus, table, cells).index
-    if len(lexemes) < 2 * folds:
-        raise MorphvecError(
-            f"{corpus.name} has only {len(lexemes)} lexemes that show the contrast. Use more text."
-        )
-    outcomes = []
-    for number in range(folds):
-        text, widened, truth = hide(corpus, table, lexemes[number::folds], cells)
-        labels = recover_cells(text, widened, None, seed).loc[truth.index]
-        outcomes.append((labels["cell"] == truth).groupby(labels["form"]).agg(["mean", "size"]))
-    found = pd.concat(outcomes)
-    return stats.resample(_weighted, found["mean"], np.sqrt(found["size"]), paired=True)
-
-
-def _weighted(values: np.ndarray, weights: np.ndarray, axis: int = -1) -> np.ndarray:
-    return np.average(values, axis, weights)

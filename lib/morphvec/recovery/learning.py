@@ -49,6 +49,20 @@ class CellModel:
         """Each reading's chance, from the context alone."""
         return network.predict(self.net, self.lexicon.features, found, forms, self.lexicon.readings)
 
+    def readings(self, corpus: Corpus) -> pd.DataFrame:
+        """The probability of each reading of each syncretic token. Another word has no cell."""
+        text = corpus.tokens[["sentence", "form"]]
+        forms = self.lexicon.look_up(text["form"])
+        places = np.flatnonzero(self.lexicon.syncretic[forms])
+        own = forms[places]
+        weights = self.chances(self.read(text, forms, places), own) * self.leanings[own] ** _TRUST
+        shares, cells = _shares(weights ** (1 / _TEMPERATURE)), self.lexicon.readings[own]
+        row, column = np.nonzero(cells >= 0)
+        names = pd.Series(self.lexicon.cells[cells[row, column]]).replace("", None)
+        return pd.DataFrame(
+            {"token": places[row], "cell": names, "probability": shares[row, column].astype(float)}
+        )
+
     def label(self, corpus: Corpus) -> pd.DataFrame:
         """Each syncretic token's form, likeliest cell and that cell's probability.
 

@@ -28,7 +28,11 @@ def _default_background(corpus: Corpus, own_table: pd.DataFrame | None) -> str |
 
 
 def learn_cells(
-    corpus: Corpus, paradigms: Paradigms = None, background: Background = "default", seed: int = 0
+    corpus: Corpus,
+    paradigms: Paradigms = None,
+    background: Background = "default",
+    seed: int = 0,
+    encoder: None = None,
 ) -> CellModel:
     """Learn cells from a background text, and adapt them to `corpus`. `.label(corpus)` applies them.
 

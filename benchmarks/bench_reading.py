@@ -9,13 +9,13 @@ from xml.sax.saxutils import escape, quoteattr
 import nltk
 
 import morphvec as mv
-from morphvec.data.sources import BROWN
+from morphvec.data.sources import SOURCES
 from timing import compare, seconds
 
 
 def reading() -> None:
     with TemporaryDirectory() as folder:  # NLTK refuses conda's hard-linked files
-        names = [Path(shutil.copy(file, folder)).name for file in BROWN.files()]
+        names = [Path(shutil.copy(file, folder)).name for file in SOURCES["brown"].files()]
         nltk.data.path.append(folder)
         reader = nltk.corpus.reader.TaggedCorpusReader(folder, names)
         theirs = seconds(lambda: list(reader.tagged_sents()), 3)

@@ -116,7 +116,7 @@ def test_a_missing_model_is_fetched_and_can_be_imported(server, source, write, m
 
 
 def test_the_installed_packages_have_their_registered_checksums():
-    for source in SOURCES:
+    for source in SOURCES.values():
         if isinstance(source, Model):
             assert (
                 digest(

@@ -57,9 +57,9 @@ def test_brown_format(write):
 def test_brown_agrees_with_nltk(brown, tmp_path, monkeypatch):
     import nltk
 
-    from morphvec.data.sources import BROWN
+    from morphvec.data.sources import SOURCES
 
-    (tmp_path / "ca01").write_bytes(BROWN.files("ca01")[0].read_bytes())
+    (tmp_path / "ca01").write_bytes(SOURCES["brown"].files("ca01")[0].read_bytes())
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     theirs = list(nltk.corpus.reader.TaggedCorpusReader(str(tmp_path), ["ca01"]).tagged_words())
     ours = list(zip(brown.tokens["form"], brown.tags.str.upper(), strict=True))

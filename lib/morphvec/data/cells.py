@@ -1,105 +1,157 @@
-"""Paradigm cells as UniMorph labels, and the one place where tags are mapped to them."""
+"""Paradigm cells: from a tag to a UniMorph label, and comparing labels by their features."""
 
 import re
-from itertools import chain, product
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-PRETERIT = "V;PST"
-PARTICIPLE = "V;V.PTCP;PST"
-PLAIN = "V;NFIN"
-PRESENT = "V;PRS"
-THIRD_SINGULAR = "V;PRS;3;SG"
-PRESENT_PARTICIPLE = "V;V.PTCP;PRS"
-IMPERATIVE = "V;IMP"
+from morphvec.data import tagsets
+from morphvec.data.tagsets import (
+    IMPERATIVE,
+    PARTICIPLE,
+    PLAIN,
+    PRESENT,
+    PRESENT_PARTICIPLE,
+    PRETERIT,
+    THIRD_SINGULAR,
+)
 
-# Penn, TreeTagger, CLAWS5 and Brown share one table. They disagree on which verbs a tag covers
-# (VBD is any verb in Penn, but only *be* in CLAWS5), never on its cell, so no tagset is guessed.
-_ENGLISH_TAGS = {
-    tag: cell
-    for cell, tags in {
-        PRETERIT: "VBD VVD VHD VDD HVD DOD BED BEDZ",
-        PARTICIPLE: "VBN VVN VHN VDN HVN BEN",
-        PLAIN: "VB VV VH VD VBI VVI VHI VDI VVB HV DO BE",
-        PRESENT: "VBP VVP VHP VDP VBB VHB VDB BEM BER",
-        THIRD_SINGULAR: "VBZ VVZ VHZ VDZ HVZ DOZ BEZ",
-        PRESENT_PARTICIPLE: "VBG VVG VHG VDG HVG BEG",
-    }.items()
-    for tag in tags.split()
-}
-_BROWN_SUFFIXES = re.compile(r"(-TL|-HL|-NC|\*)+$")  # title, headline, cited word, negated
+__all__ = ["PARTICIPLE", "PLAIN", "PRESENT", "PRESENT_PARTICIPLE", "PRETERIT", "THIRD_SINGULAR"]
 
-# (Mood, Tense) in Universal Dependencies, and the label around the person and the number.
-_FINITE = {
-    ("Ind", "Pres"): "V;IND;PRS;{}",
-    ("Ind", "Imp"): "V;IND;PST;{};IPFV",
-    ("Ind", "Past"): "V;IND;PST;{};PFV",
-    ("Ind", "Fut"): "V;IND;FUT;{}",
-    ("Cnd", "Pres"): "V;COND;{}",
-    ("Sub", "Pres"): "V;SBJV;PRS;{}",
-    ("Sub", "Imp"): "V;SBJV;PST;{}",
-    ("Sub", "Past"): "V;SBJV;PST;{}",
-    ("Imp", "Pres"): "V;POS;IMP;{}",
-}
-_NUMBERS = {"Sing": "SG", "Plur": "PL"}
-_PLAIN_FEATURES = [
-    "VerbForm=Inf",
-    *(f"Tense={tense}|VerbForm={kind}" for tense in ("Past", "Pres") for kind in ("Fin", "Part")),
-    "Mood=Imp|VerbForm=Fin",
-]
+_TABLES = tomllib.loads(Path(__file__).with_name("features.toml").read_text("utf-8"))
+_DIMENSIONS: dict[str, dict[str, str]] = _TABLES["dimensions"]
+_DIMENSION_OF = {value: name for name, values in _DIMENSIONS.items() for value in values.values()}
+_INHERENT = {"Gender", "Animacy", "Person"}  # of a noun: they belong to the lexeme, not to a cell
+_VERBAL = {"VerbForm", "Mood", "Tense"}
+# What a label says by silence: one that does not say "passive" more likely means the active.
+_MARKED = frozenset("SBJV IMP COND PRF PASS MID NEG DEF CMPR SPRL LGSPEC1".split())
+_BRACKETS = re.compile(r"([\w.+]+)\((.*?)\)+")
 
 
-def finite_cell(mood: str, tense: str, person: str, number: str) -> str | None:
-    """The label of a finite cell, from its features in Universal Dependencies' terms."""
-    if (mood, tense) not in _FINITE or person not in ("1", "2", "3") or number not in _NUMBERS:
-        return None
-    return _FINITE[mood, tense].format(f"{person};{_NUMBERS[number]}")
+def _translate(given: dict[str, str], names: Iterable[str], layer: str = "") -> list[str]:
+    """The UniMorph features for some of a word's UD features. `Acc,Nom` becomes `ACC/NOM`."""
+    parts = []
+    for name in names:
+        values = given.get(name + layer, "").split(",")
+        known = dict.fromkeys(
+            _DIMENSIONS[name][each] for each in values if each in _DIMENSIONS[name]
+        )
+        parts += "/".join(known).split(";") if known else []
+    return list(dict.fromkeys(parts))
+
+
+def _own_label(given: dict[str, str], language: str) -> str | None:
+    """A verb's cell in a language that has labels of its own."""
+    has = {f"{name}={value}" for name, value in given.items()}
+    for condition, label in _TABLES["verbs"][language].items():
+        if has.issuperset(condition.split()):
+            person = ";".join(_translate(given, ["Person", "Number"]))
+            return label.format(person).replace(";;", ";").rstrip(";")
+    return None
 
 
 def _cell_of_features(tag: str, language: str) -> str | None:
-    features = dict(feature.partition("=")[::2] for feature in tag.split("|"))
-    kind, mood, tense, person, number = (
-        features.get(name, "") for name in ("VerbForm", "Mood", "Tense", "Person", "Number")
-    )
-    if kind == "Inf":
-        return PLAIN
-    if kind == "Ger" or (kind, tense) == ("Part", "Pres"):
-        return PRESENT_PARTICIPLE
-    if kind == "Part":
-        return PARTICIPLE if tense == "Past" else None
-    if language != "en":
-        return finite_cell(
-            mood, tense or ("Pres" if mood in ("Imp", "Cnd") else ""), person, number
-        )
-    if mood == "Imp":
-        return IMPERATIVE
-    if (mood, tense, person, number) == ("Ind", "Pres", "3", "Sing"):
-        return THIRD_SINGULAR
-    return {"Past": PRETERIT, "Pres": PRESENT}.get(tense)
+    given = dict(feature.partition("=")[::2] for feature in tag.split("|"))
+    given |= {name.removesuffix("[subj]"): value for name, value in given.items()}
+    given.setdefault("UPosTag", "VERB" if given.keys() & _VERBAL else "")
+    category = _DIMENSIONS["UPosTag"].get(given["UPosTag"])
+    if category == "V" and language in _TABLES["verbs"]:
+        return _own_label(given, language)
+    inherent = _INHERENT if category in ("N", "PROPN") else ()
+    parts = _translate(given, (name for name in _DIMENSIONS if name not in inherent))
+    for layer, head in _TABLES["layers"].items():
+        if inner := _translate(given, ["Person", "Number", "Gender"], f"[{layer}]"):
+            parts.append(f"{head}({','.join(inner)})")
+    return ";".join(parts) if category and len(parts) > 1 else None
 
 
 def cell_of(tag: str, language: str = "en") -> str | None:
-    """The cell that a tag, or a string of Universal Dependencies features, names.
-
-    A tag that hesitates between two readings (CLAWS5's VVD-VVN, AJ0-VVN) names no cell.
-    """
-    if tag.startswith("Cell="):  # as `write_corpus` notes it
-        return tag.removeprefix("Cell=")
+    """The cell that a tag names: an English tag, or UD's as in `UPosTag=NOUN|Case=Gen|Number=Sing`."""
+    if tag.startswith(("Cell=", "Guess=")):  # from a file that `write_corpus` wrote
+        return tag.partition("=")[2]
     if "=" in tag:
         return _cell_of_features(tag, language)
-    return _ENGLISH_TAGS.get(_BROWN_SUFFIXES.sub("", tag.upper())) if language == "en" else None
+    return tagsets.cell_of(tag) if language == "en" else None
 
 
-def features_of(cell: str, language: str = "en") -> str | None:
-    """Universal Dependencies features that name a cell, if any do."""
-    finite = (
-        f"Mood={mood}|Number={number}|Person={person}|Tense={tense}|VerbForm=Fin"
-        for (mood, tense), person, number in product(_FINITE, "123", _NUMBERS)
-    )
-    return next(
-        (tag for tag in chain(_PLAIN_FEATURES, finite) if cell_of(tag, language) == cell), None
-    )
+def _names(part: str) -> list[str]:
+    """The features in one part of a label, each in its usual spelling."""
+    name = _TABLES["spellings"].get(part, part)
+    if name in _DIMENSION_OF and _DIMENSION_OF[name] != "Gender":
+        return [name]
+    if possessor := re.fullmatch(r"PSS([1-4])([SDP])", name):
+        return [f"PSS:{possessor[1]}", "PSS:" + dict(S="SG", D="DU", P="PL")[possessor[2]]]
+    pieces = re.split(r"[/+.]|(?<=^\d)(?=[A-Z])", name.strip("{}"))  # MASC+FEM, nom.sg, 3sg
+    if len(pieces) == 1:
+        return pieces
+    # Among Paralex's dotted glosses, a later `n` is the neuter.
+    pieces[1:] = ["NEUT" if piece == "N" else piece for piece in pieces[1:]]
+    return [each for piece in pieces for each in _names(piece)]
 
 
-def hesitates(tag: str) -> bool:
-    """Whether a tag gives the preterit or the past participle as one reading of two."""
-    readings = tag.upper().split("-")
-    return len(readings) == 2 and not {"VVD", "VVN"}.isdisjoint(readings)
+@cache
+def features(cell: str) -> frozenset[str]:
+    """A cell's features, from UniMorph's flat or bracketed notation, or Paralex's dotted one.
+
+    What is said of a possessor or an object keeps its head: `PSS(1,SG)` has `PSS:1` and `PSS:SG`.
+    """
+    cell = cell.upper()
+    parts = re.split(r"[;,\s]+", _BRACKETS.sub(";", cell))
+    finite = "V" in parts and "V." not in cell
+    names = {name for part in parts for name in _names(part)}
+    for head, inner in _BRACKETS.findall(cell):
+        if head == "PSS" or (finite and head != "NOM"):
+            names |= {f"{head}:{name}" for name in features(inner)}
+        else:
+            names |= {*_names(head), *features(inner)}
+    if any(name.startswith("V.") for name in names):
+        names.add("V")
+    return frozenset(names - {""})
+
+
+def dimension(feature: str) -> str | None:
+    """What a feature is a value of, under UD's name for it: GEN is one of `Case`."""
+    head, colon, name = feature.rpartition(":")
+    return head + colon + _DIMENSION_OF[name] if name in _DIMENSION_OF else None
+
+
+@cache
+def _values(cell: str) -> dict[str | None, set[str]]:
+    """The values that a cell marks in each dimension, with those that go without saying."""
+    values = defaultdict(set)
+    for name in features(cell):
+        values[dimension(name)].add("N" if name == "PROPN" else name)
+    if "UPosTag" not in values and values.keys() & {"Case", *_VERBAL}:  # Paralex names none
+        values["UPosTag"] = {"V"} if values.keys() & _VERBAL else {"N", "ADJ", "PRO", "DET", "NUM"}
+    values.setdefault("VerbForm", {"none"})
+    values.pop(None, None)
+    return dict(values)
+
+
+@cache
+def agree(first: str, second: str) -> bool:
+    """Whether two labels can name one cell: they share a feature, and conflict in no dimension."""
+    shared = (features(first) & features(second)) - {*_DIMENSIONS["UPosTag"].values()}
+    ours, theirs = _values(first), _values(second)
+    conflict = any(ours[name].isdisjoint(theirs[name]) for name in ours.keys() & theirs.keys())
+    return features(first) == features(second) or (bool(shared) and not conflict)
+
+
+def match(gold: str, cells: Iterable[str], language: str = "") -> list[str]:
+    """Those of a form's `cells` that a gold label means: several, if it leaves a choice open.
+
+    Of the cells that agree with it, they are the nearest in marked features. So a present that
+    names no mood is the indicative, and not the subjunctive. In English, the plain form stands
+    for the present and the imperative too.
+    """
+    cells = list(cells)
+    distances = {
+        cell: len((features(gold) ^ features(cell)) & _MARKED)
+        for cell in cells
+        if agree(gold, cell)
+    }
+    if not distances and language == "en" and gold in (PRESENT, IMPERATIVE):
+        return match(PLAIN, cells)
+    return [cell for cell, distance in distances.items() if distance == min(distances.values())]

@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from morphvec.data import sources, tagsets
+from morphvec.data import tagsets
 from morphvec.data.corpus import Corpus, join, map_types
 from morphvec.data.fetching import Archive, Download
 from morphvec.data.readers.files import find_files
 from morphvec.data.readers.loading import load
+from morphvec.data.sources import SOURCES
 from morphvec.data.tagging import tag
 from morphvec.errors import MorphvecError, unknown
 
@@ -23,27 +25,36 @@ def _source(source: Archive | Download, format: str, pattern: str = "", **option
 
 
 def _english_mix() -> Corpus:
-    texts = [*sources.ABC.files(), *sources.REUTERS.files(), *sources.REVIEWS.files()]
+    texts = [
+        *SOURCES["abc"].files(),
+        *SOURCES["reuters"].files(),
+        *SOURCES["movie-reviews"].files(),
+    ]
     plain = load("abc, reuters and movie-reviews", texts, "text", encoding="latin-1")
     return join("", [read_corpus("framenet"), read_corpus("brown"), plain])
 
 
 _NAMED: dict[str, Callable[[], Corpus]] = {
-    "brown": lambda: _source(sources.BROWN, "tagged"),
-    "framenet": lambda: _source(sources.FRAMENET, "framenet"),
-    "abc": lambda: _source(sources.ABC, "text", encoding="latin-1"),
+    "brown": lambda: _source(SOURCES["brown"], "tagged"),
+    "framenet": lambda: _source(SOURCES["framenet"], "framenet"),
+    "abc": lambda: _source(SOURCES["abc"], "text", encoding="latin-1"),
     "english-mix": _english_mix,
-    "eltec-eng": lambda: tag(_source(sources.ELTEC_ENG, "tei")),
+    "eltec-eng": lambda: tag(_source(SOURCES["eltec-eng"], "tei")),
     "english-15m": lambda: join("", [read_corpus("framenet"), read_corpus("eltec-eng")]),
     "english-13m": lambda: read_corpus("english-15m").sample(13_000_000),
-    "ewt-dev": lambda: _source(sources.EWT, "conllu", "*-dev.conllu"),
-    "ewt-test": lambda: _source(sources.EWT, "conllu", "*-test.conllu"),
-    "eltec-fra": lambda: _source(sources.ELTEC_FRA, "text", language="fr"),
-    "gsd-dev": lambda: _source(sources.GSD, "conllu", "*-dev.conllu", language="fr"),
-    "gsd-test": lambda: _source(sources.GSD, "conllu", "*-test.conllu", language="fr"),
-    "sequoia": lambda: _source(sources.SEQUOIA, "conllu", language="fr"),
-    "german-wikipedia": lambda: _source(sources.KLEXIKON, "klexikon", language="de"),
+    "ewt-dev": lambda: _source(SOURCES["ewt"], "conllu", "*-dev.conllu"),
+    "ewt-test": lambda: _source(SOURCES["ewt"], "conllu", "*-test.conllu"),
+    "eltec-fra": lambda: _source(SOURCES["eltec-fra"], "text", language="fr"),
+    "gsd-dev": lambda: _source(SOURCES["gsd"], "conllu", "*-dev.conllu", language="fr"),
+    "gsd-test": lambda: _source(SOURCES["gsd"], "conllu", "*-test.conllu", language="fr"),
+    "sequoia": lambda: _source(SOURCES["sequoia"], "conllu", language="fr"),
+    "german-wikipedia": lambda: _source(SOURCES["klexikon"], "klexikon", language="de"),
 }
+for _language in ("de", "ru", "sl", "is", "nl", "la"):
+    for _part in ("train" if _language == "la" else "dev", "test"):
+        _NAMED[f"{_language}-{_part}"] = partial(
+            _source, SOURCES[f"ud-{_language}"], "conllu", f"*-{_part}.conllu", language=_language
+        )
 
 
 def _read_path(

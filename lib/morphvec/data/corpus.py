@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from morphvec.cache import digest_of
 from morphvec.data import tagsets
-from morphvec.data.cells import cell_of, hesitates
+from morphvec.data.cells import cell_of
 from morphvec.errors import MorphvecError, check_whole
 
 # What readers yield: (form, lemma, tag) for each token, and None where a sentence ends.
@@ -45,13 +47,22 @@ class Corpus:
     """A text, a row for each token.
 
     `tokens` has the columns sentence, form, lemma and cell; the last two are missing where
-    unknown. `tags` holds the source's own tag for each row.
+    unknown. `tags` holds the source's own tag for each row. A treebank keeps its `files`, so that
+    an export can carry all their annotation over, and a sample of one its `rows` among their words.
     """
 
     name: str
     tokens: pd.DataFrame
     tags: pd.Series
     language: str = "en"
+    files: tuple[Path, ...] = ()
+    encoding: str | None = None
+    rows: np.ndarray | None = None
+
+    @property
+    def cache_key(self) -> str:
+        """What stands for the corpus in the cache's keys: its contents, wherever they came from."""
+        return digest_of((self.tokens, self.tags, self.language))
 
     def __repr__(self) -> str:
         found = "; ".join(f"{name}: {value}" for name, value in self.summary().items())
@@ -65,7 +76,7 @@ class Corpus:
             "sentences": f"{self.sentences:,}",
             "tagset": tagsets.identify(self.tags),
             "cells found": f"{cells.nunique()}, in {cells.count():,} tokens",
-            "tokens set aside": f"{sum(n for tag, n in tags.items() if hesitates(tag)):,}",
+            "tokens set aside": f"{sum(n for tag, n in tags.items() if tagsets.hesitates(tag)):,}",
         }
         return pd.Series(found, name=self.name)
 
@@ -138,8 +149,13 @@ class Corpus:
         rows, lengths = np.repeat(chosen, np.diff(bounds)), np.diff(bounds)[chosen]
         tokens = self.tokens[rows].reset_index(drop=True)
         tokens["sentence"] = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        return Corpus(
-            f"{self.name}[{words}]", tokens, self.tags[rows].reset_index(drop=True), self.language
+        kept = np.flatnonzero(rows) if self.rows is None else self.rows[rows]
+        return replace(
+            self,
+            name=f"{self.name}[{words}]",
+            tokens=tokens,
+            tags=self.tags[rows].reset_index(drop=True),
+            rows=kept if self.files else None,
         )
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from morphvec.cache import replacing
-from morphvec.data.cells import features_of
 from morphvec.data.corpus import Corpus, map_types
 from morphvec.data.readers.tables import FilePath
 from morphvec.errors import MorphvecError
@@ -19,7 +18,7 @@ _ROWS = 500_000  # written at once
 
 def _conllu(rows: pd.DataFrame, language: str) -> Iterator[str]:
     number = rows.groupby("sentence").cumcount() + 1
-    features = map_types(rows["cell"], lambda cell: features_of(cell, language))
+    features = map_types(rows["cell"], lambda cell: None)
     chance = rows["probability"].dropna().map("|Probability={:.3f}".format).astype("str")
     notes = "Cell=" + rows["cell"].astype("str") + chance.reindex(rows.index, fill_value="")
     columns = number, rows["form"], rows["lemma"], features, notes

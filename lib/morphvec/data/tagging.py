@@ -14,13 +14,13 @@ from pandas.api.types import union_categoricals
 
 from morphvec.cache import cached
 from morphvec.data.corpus import Corpus
-from morphvec.data.sources import ENGLISH_MODEL, GERMAN_MODEL
+from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_MODELS = {"en": ENGLISH_MODEL, "de": GERMAN_MODEL}
+_MODELS = {"en": SOURCES["en_core_web_lg"], "de": SOURCES["de_core_news_sm"]}
 _TAGGER = ("tok2vec", "tagger")
 _PARSERS = {
     "en": (*_TAGGER, "parser", "attribute_ruler", "lemmatizer"),

@@ -1,8 +1,32 @@
-"""Which tagset some tags belong to. A tag's cell never depends on the answer (see `cells`)."""
+"""English tagsets: the cell that a tag names, and which tagset some tags belong to."""
 
 import re
 
 import pandas as pd
+
+PRETERIT = "V;PST"
+PARTICIPLE = "V;V.PTCP;PST"
+PLAIN = "V;NFIN"
+PRESENT = "V;PRS"
+THIRD_SINGULAR = "V;PRS;3;SG"
+PRESENT_PARTICIPLE = "V;V.PTCP;PRS"
+IMPERATIVE = "V;IMP"
+
+# Penn, TreeTagger, CLAWS5 and Brown share one table. They disagree on which verbs a tag covers
+# (VBD is any verb in Penn, but only *be* in CLAWS5), never on its cell, so no tagset is guessed.
+_ENGLISH_TAGS = {
+    tag: cell
+    for cell, tags in {
+        PRETERIT: "VBD VVD VHD VDD HVD DOD BED BEDZ",
+        PARTICIPLE: "VBN VVN VHN VDN HVN BEN",
+        PLAIN: "VB VV VH VD VBI VVI VHI VDI VVB HV DO BE",
+        PRESENT: "VBP VVP VHP VDP VBB VHB VDB BEM BER",
+        THIRD_SINGULAR: "VBZ VVZ VHZ VDZ HVZ DOZ BEZ",
+        PRESENT_PARTICIPLE: "VBG VVG VHG VDG HVG BEG",
+    }.items()
+    for tag in tags.split()
+}
+_BROWN_SUFFIXES = re.compile(r"(-TL|-HL|-NC|\*)+$")  # title, headline, cited word, negated
 
 _PENN = (
     r"CC|CD|DT|EX|FW|IN|JJ[RS]?|LS|MD|NNP?S?|PDT|POS|PRP\$?|RB[RS]?|RP|SYM|TO|UH|WDT|WP\$?|WRB"
@@ -52,3 +76,14 @@ def identify(tags: pd.Series) -> str:
     known = {tag for tag in tags.dropna().unique() if _PATTERNS[best].fullmatch(tag)}
     rest = fits(tags[~tags.isin(known)])
     return f"{best} and {rest.idxmax()}" if rest.max() >= ENOUGH and known else "unknown"
+
+
+def cell_of(tag: str) -> str | None:
+    """The cell that an English tag names. One that hesitates (VVD-VVN, AJ0-VVN) names none."""
+    return _ENGLISH_TAGS.get(_BROWN_SUFFIXES.sub("", tag.upper()))
+
+
+def hesitates(tag: str) -> bool:
+    """Whether a tag gives the preterit or the past participle as one reading of two."""
+    readings = tag.upper().split("-")
+    return len(readings) == 2 and not {"VVD", "VVN"}.isdisjoint(readings)

@@ -5,7 +5,7 @@ from functools import cache
 
 import pandas as pd
 
-from morphvec.data.sources import WORDNET
+from morphvec.data.sources import SOURCES
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _POINTER = re.compile(r"[+\\] (\d{8}) ([nvar]) (..)(..)")  # derived from, or pertaining to
@@ -16,7 +16,7 @@ def read() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The senses (synset, pos, word), and the links between derivationally related words."""
     synsets, pointers = {}, []
     for pos, name in _FILES.items():
-        for line in WORDNET.files(f"data.{name}")[0].read_text("utf-8").splitlines():
+        for line in SOURCES["wordnet"].files(f"data.{name}")[0].read_text("utf-8").splitlines():
             if not line.startswith(" "):
                 entry = re.sub(r"\(\w+\)", "", line.partition("|")[0])
                 offset, _, _, size, *rest = entry.split()

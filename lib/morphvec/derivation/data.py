@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from morphvec.data import sources
 from morphvec.data.readers.streams import read_lines
 from morphvec.data.readers.wordlists import read_derivations
+from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, unknown
 
 COLUMNS = ["base", "transformation", "derived"]
@@ -31,7 +31,7 @@ def nomlex() -> pd.DataFrame:
     """The pairs of the four transformations in NOMLEX-plus and ADJADV."""
     rows: list[tuple[str | None, ...]] = []
     for file in ("NOMLEX-plus-training.1.0", "ADJADV.1.0"):
-        for entry in sources.NOMBANK.files(file)[0].read_text("latin-1").split("\n("):
+        for entry in SOURCES["nombank"].files(file)[0].read_text("latin-1").split("\n("):
             fields = dict(
                 reversed(re.findall(r':(ORTH|VERB|ADJ|ADV|NOM-TYPE) [("]+([^")]+)', entry))
             )
@@ -63,7 +63,7 @@ def name(source: str) -> str:
 def load(source: str, seed: int = 0) -> list[pd.DataFrame]:
     """Train, dev and test for "cotterell", "nomlex", a sample such as "nomlex[500]", or a file."""
     if source == "cotterell":
-        return [read_spaced(*sources.COTTERELL.files(f"*.{part}.*")) for part in PARTS]
+        return [read_spaced(*SOURCES["cotterell"].files(f"*.{part}.*")) for part in PARTS]
     if named := re.fullmatch(r"nomlex(?:\[(\d+)\])?", source):
         pairs = nomlex()
         return split(pairs.sample(frac=1, random_state=0).head(int(named[1] or len(pairs))), seed)

@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
 from morphvec.cache import cached
-from morphvec.data.sources import ENGLISH_MODEL
+from morphvec.data.sources import SOURCES
 from morphvec.errors import unknown
 
 
@@ -27,8 +27,10 @@ def frequencies(language: str | None = "en") -> dict[str, float]:
 def _lower_case_vectors() -> tuple[list[str], dict[str, int], np.ndarray]:
     import spacy
 
-    ENGLISH_MODEL.require()
-    vocab = spacy.load(ENGLISH_MODEL.name, exclude=["tok2vec", "tagger", "parser", "ner"]).vocab
+    SOURCES["en_core_web_lg"].require()
+    vocab = spacy.load(
+        SOURCES["en_core_web_lg"].name, exclude=["tok2vec", "tagger", "parser", "ner"]
+    ).vocab
     old = pd.Series({vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()})
     old = old[old.index.str.fullmatch("[a-z][a-z-]*")]
     places, kept = pd.factorize(old.to_numpy())

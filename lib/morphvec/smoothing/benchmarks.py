@@ -8,8 +8,9 @@ import pandas as pd
 from gensim.test.utils import datapath
 
 from morphvec.cache import cached
-from morphvec.data import sources, wordnet
+from morphvec.data import wordnet
 from morphvec.data.readers.wordlists import read_pairs, read_questions
+from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, unknown
 
 BANDS = {"under 10": 0, "10 to 99": 10, "100 or more": 100}  # tokens in the corpus
@@ -21,13 +22,13 @@ def band(counts: pd.Series) -> pd.Series:
 
 
 def _men() -> pd.DataFrame:
-    pairs = read_pairs(sources.MEN.files()[0])
+    pairs = read_pairs(SOURCES["men"].files()[0])
     return pairs.assign(word1=pairs["word1"].str[:-2], word2=pairs["word2"].str[:-2])  # sun-n
 
 
 def _german_wordsim() -> pd.DataFrame:
     """Without any pair of Gur350, since that is a test set and this one is for development."""
-    pairs, test = read_pairs(sources.WORDSIM_DE.files()[0]), _NAMED["Gur350"]()
+    pairs, test = read_pairs(SOURCES["wordsim-de"].files()[0]), _NAMED["Gur350"]()
     tested = set(map(frozenset, test[["word1", "word2"]].to_numpy()))
     return pairs[[frozenset(two) not in tested for two in pairs[["word1", "word2"]].to_numpy()]]
 
@@ -35,12 +36,12 @@ def _german_wordsim() -> pd.DataFrame:
 _NAMED: dict[str, Callable[[], pd.DataFrame]] = {
     "SimLex-999": lambda: read_pairs(datapath("simlex999.txt")),
     "WordSim-353": lambda: read_pairs(datapath("wordsim353.tsv")),
-    "Rare Words": lambda: read_pairs(sources.RARE_WORDS.files()[0]),
+    "Rare Words": lambda: read_pairs(SOURCES["rare-words"].files()[0]),
     "MEN": _men,
-    "Gur350": lambda: read_pairs(sources.DKPRO.files("*350*")[0]),
-    "Gur65": lambda: read_pairs(sources.DKPRO.files("*65*")[0]),
+    "Gur350": lambda: read_pairs(SOURCES["dkpro"].files("*350*")[0]),
+    "Gur65": lambda: read_pairs(SOURCES["dkpro"].files("*65*")[0]),
     "German WordSim-353": _german_wordsim,
-    "Reader's Digest": lambda: read_questions(sources.DKPRO.files("*Digest*")[0]),
+    "Reader's Digest": lambda: read_questions(SOURCES["dkpro"].files("*Digest*")[0]),
 }
 
 

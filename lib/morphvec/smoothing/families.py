@@ -9,9 +9,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from morphvec import stats
-from morphvec.data import sources, wordnet
+from morphvec.data import wordnet
 from morphvec.data.readers.tables import read_rows
 from morphvec.data.readers.wordlists import read_families
+from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, unknown
 from morphvec.smoothing.lemmas import spell
 from morphvec.smoothing.spaces import number
@@ -32,12 +33,12 @@ def _wordnet() -> pd.DataFrame:
 
 
 def _morphynet() -> pd.DataFrame:
-    rows = read_rows(sources.MORPHYNET.files()[0], None, "two words", 2).columns([0, 1])
+    rows = read_rows(SOURCES["morphynet"].files()[0], None, "two words", 2).columns([0, 1])
     return from_links(pd.DataFrame(rows, columns=["word1", "word2"]))
 
 
 def _derivbase_sample() -> pd.DataFrame:
-    trees = json.loads(sources.DERIVBASE.files()[0].read_bytes())
+    trees = json.loads(SOURCES["derivbase-sample"].files()[0].read_bytes())
     rows = [
         (family, node["data"]["id"].rpartition("_")[0])
         for family, tree in enumerate(trees)
@@ -48,7 +49,7 @@ def _derivbase_sample() -> pd.DataFrame:
 
 _NAMED = {
     "wordnet": _wordnet,
-    "catvar": lambda: read_families(sources.CATVAR.files()[0]),
+    "catvar": lambda: read_families(SOURCES["catvar"].files()[0]),
     "morphynet": _morphynet,
     "derivbase-sample": _derivbase_sample,
 }

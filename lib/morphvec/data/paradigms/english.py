@@ -15,7 +15,7 @@ from morphvec.data.cells import (
     PRETERIT,
     THIRD_SINGULAR,
 )
-from morphvec.data.sources import WORDNET
+from morphvec.data.sources import SOURCES
 
 _PREFIXES = (
     "back cross fore in inter mis off out over pre proof re sub type un under up with"
@@ -69,7 +69,7 @@ def _s(verb: str) -> str:
 
 
 def _wordnet(file: str) -> list[list[str]]:
-    lines = WORDNET.files(file)[0].read_text("utf-8").splitlines()
+    lines = SOURCES["wordnet"].files(file)[0].read_text("utf-8").splitlines()
     return [line.split() for line in lines if not line.startswith(" ")]
 
 

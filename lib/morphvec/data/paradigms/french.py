@@ -5,14 +5,14 @@ from itertools import product
 
 import pandas as pd
 
-from morphvec.data.cells import PARTICIPLE, PLAIN, PRESENT_PARTICIPLE, finite_cell
+from morphvec.data.cells import PARTICIPLE, PLAIN, PRESENT_PARTICIPLE, cell_of
 from morphvec.data.readers.streams import read_xml
-from morphvec.data.sources import VERBISTE
+from morphvec.data.sources import SOURCES
 
 
 def _finite(mood: str, tense: str) -> list[str | None]:
     return [
-        finite_cell(mood, tense, person, number)
+        cell_of(f"Mood={mood}|Tense={tense}|Person={person}|Number={number}", "fr")
         for number, person in product(("Sing", "Plur"), "123")
     ]
 
@@ -37,7 +37,7 @@ _SLOTS: dict[str, list[str | None]] = {
 @cache
 def paradigms() -> pd.DataFrame:
     """lexeme, cell, form. A template's name, as in `pla:cer`, says what to cut from the infinitive."""
-    templates, verbs = (read_xml(file) for file in VERBISTE.files())
+    templates, verbs = (read_xml(file) for file in SOURCES["verbiste"].files())
     endings = {
         template.get("name"): [
             (cell, ending.text or "")

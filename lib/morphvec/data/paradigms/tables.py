@@ -1,17 +1,22 @@
-"""`read_paradigms`: a language's default table, or a user's own in UniMorph's format."""
+"""Tables of paradigms: a language's own, a user's file, or what a treebank attests."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from morphvec.data.corpus import fold
-from morphvec.data.paradigms import english, french
+from morphvec.data.corpora import read_corpus
+from morphvec.data.corpus import Corpus, fold, map_types
+from morphvec.data.paradigms import english, french, russian
+from morphvec.data.paradigms.marks import respell
 from morphvec.data.readers.tables import read_rows
-from morphvec.errors import MorphvecError
+from morphvec.data.sources import SOURCES
+from morphvec.errors import MorphvecError, check_kind
 
 COLUMNS = ["lexeme", "cell", "form"]
-_LANGUAGES = {"en": english.paradigms, "fr": french.paradigms}
+type Paradigms = pd.DataFrame | str | os.PathLike[str] | None
 _HEADINGS = {"lexeme": "lexeme|lemma", "cell": "cell|features|tags", "form": "form"}
 
 
@@ -25,19 +30,123 @@ def _read_file(file: Path, encoding: str | None) -> pd.DataFrame:
             raise table.fault(line, "For another order, name the columns in a first line.")
         if len(fields) > 3 and fields[3].isupper() and ";" not in cell and cell == fields[2]:
             raise table.fault(line, "If semicolons part the columns, put the cell in quotes.")
-    rows = [[lexeme, cell, fold(form)] for lexeme, cell, form in rows]  # as a text is matched
     return pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(ignore_index=True)
 
 
-def read_paradigms(
-    source: str | os.PathLike[str] = "en", encoding: str | None = None
-) -> pd.DataFrame:
-    """A table of lexeme, cell and form, for "en", "fr" or a file. Of variants, the usual one is first."""
+def _download(source: str) -> pd.DataFrame:
+    tables = [_read_file(file, None) for file in SOURCES[source].files()]
+    return pd.concat(tables, ignore_index=True)
+
+
+_LANGUAGES: dict[str, Callable[[], pd.DataFrame]] = {
+    "en": english.paradigms,
+    "fr": french.paradigms,
+    "ru": russian.russian_paradigms,
+    "de": partial(_download, "sigmorphon-deu"),
+    "is": partial(_download, "unimorph-isl"),
+    "nl": partial(_download, "unimorph-nld"),
+    "sl": partial(_download, "unimorph-slv"),
+}
+_AS_WRITTEN = ("en", "fr")  # these tables are spelt as texts are
+
+
+def attested(corpus: Corpus, least: int = 1) -> pd.DataFrame:
+    """The paradigms that a corpus's lemmas and cells show in `least` tokens, commonest first."""
+    rows = corpus.tokens.assign(form=corpus.folded()).rename(columns={"lemma": "lexeme"})[COLUMNS]
+    sound = map_types(corpus.tags, lambda tag: None if "Typo=Yes" in tag else "").notna()
+    counts = rows[sound].groupby(COLUMNS, observed=True).size()
+    table = (
+        counts[counts >= least].sort_values(ascending=False, kind="stable").index.to_frame(False)
+    )
+    table = table.astype("str").loc[
+        lambda rows: [any(map(str.isalpha, form)) for form in rows.form]
+    ]
+    if table.empty:
+        raise MorphvecError(
+            f"{corpus.name} attests no paradigms: that takes words with both a lemma and features."
+        )
+    return table.reset_index(drop=True)
+
+
+def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFrame:
+    """A table with its forms as they were published."""
+    if isinstance(source, pd.DataFrame):
+        table = source.reindex(columns=COLUMNS)
+        if table.empty or table.isna().any(axis=None):
+            raise MorphvecError("Paradigms need the columns lexeme, cell and form, all filled.")
+        table = table.astype("str").reset_index(drop=True)
+        return table.assign(form=table["form"].str.normalize("NFC"))
     if isinstance(source, str) and source in _LANGUAGES:
         return _LANGUAGES[source]().copy()
-    if not (file := Path(source).expanduser()).is_file():
+    if not isinstance(source, str | os.PathLike) or not Path(source).expanduser().is_file():
         raise MorphvecError(
-            f"There are no paradigms for {str(source)!r}. Tables come for {' and '.join(_LANGUAGES)}; "
-            "for another language, give the path of a table in UniMorph's format."
+            f"There are no paradigms for {str(source)!r:.80}. Tables come for {', '.join(_LANGUAGES)}. "
+            "For another language, give the path of a UniMorph or Paralex table, or of a treebank."
         )
+    file = Path(source).expanduser()
+    if {".conllu", ".conllup"} & set(file.suffixes):
+        return attested(read_corpus(file, language or "xx", format="conllu", encoding=encoding))
     return _read_file(file, encoding)
+
+
+def _folded(table: pd.DataFrame, language: str) -> pd.DataFrame:
+    forms = table["form"]
+    others = ~forms.str.fullmatch("[a-zа-яё]+")  # folding leaves plain lower case as it is
+    if others.any():
+        forms = forms.mask(others, forms[others].map(fold))
+        table = table.assign(form=forms).drop_duplicates(ignore_index=True)
+    return table
+
+
+def read_paradigms(
+    source: Paradigms = "en", encoding: str | None = None, language: str = ""
+) -> pd.DataFrame:
+    """Read a table of paradigms.
+
+    Parameters
+    ----------
+    source
+        A language: "en" and "ru" need no network, and "fr", "de", "is", "nl" and "sl" are
+        downloads. Or the path of a UniMorph or Paralex table. Or that of a treebank (`.conllu`),
+        for the paradigms that it attests.
+    encoding
+        The file's, if it is not UTF-8.
+    language
+        The file's, where that matters: for Turkish capitals, and for an English or French
+        treebank to get the labels that `read_corpus` gives its verbs.
+
+    Returns
+    -------
+    DataFrame
+        `lexeme`, `cell` and `form`, with forms in lower case. Of variants, the usual one is first.
+
+    Examples
+    --------
+    >>> mv.read_paradigms("en").query("form == 'eaten'").to_numpy().tolist()
+    [['eat', 'V;V.PTCP;PST', 'eaten']]
+    """
+    return _folded(_read(source, encoding, language), language)
+
+
+def for_text(source: Paradigms, corpus: Corpus, *others: Corpus) -> pd.DataFrame:
+    """Paradigms spelt as these corpora's `folded` forms are. None takes the language's table."""
+    check_kind("corpus", corpus, Corpus, "read_corpus")
+    source = corpus.language if source is None else source
+    table = read_paradigms(source, language=corpus.language)
+    if isinstance(source, str) and source in _AS_WRITTEN:
+        return table
+    forms = pd.concat(text.folded().drop_duplicates().astype("str") for text in (corpus, *others))
+    return respell(table, pd.Index(forms.unique()))
+
+
+def unambiguous(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose form fills just one cell, be that in one lexeme or in several."""
+    forms = table.drop_duplicates(["form", "cell"])["form"]
+    return table[table["form"].isin(forms.drop_duplicates(keep=False))]
+
+
+def coverage(table: pd.DataFrame, corpus: Corpus) -> float:
+    """The share of a corpus's words whose form is in a table from `for_text`."""
+    forms = corpus.folded()[corpus.word_mask()]
+    listed = table["form"][table["form"].isin(forms.cat.categories)]
+    return float(forms.isin(listed).mean())

@@ -1,41 +1,63 @@
-"""CoNLL-U, the format of Universal Dependencies."""
+"""CoNLL-U, the format of Universal Dependencies, and CoNLL-U Plus, which names its columns."""
 
-import re
 from collections.abc import Iterator
+from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 
 from morphvec.data.corpus import Token
 from morphvec.data.readers.streams import read_lines
 from morphvec.errors import MorphvecError
 
-
-def read_rows(file: Path, encoding: str | None = None) -> Iterator[list[str] | None]:
-    """The ten fields of each syntactic word, and None where a sentence ends."""
-    for number, line in enumerate(read_lines(file, encoding), 1):
-        if not line.strip():
-            yield None
-        elif not line.startswith("#"):
-            fields = line.rstrip().split("\t")
-            if len(fields) != 10 or not fields[0][:1].isdigit() or not fields[1]:
-                raise MorphvecError(
-                    f"{file}, line {number}: a line of CoNLL-U has a number and nine more fields, "
-                    f"separated by tabs, but this one is {line[:60]!r}."
-                )
-            if fields[0] == "1":
-                yield None
-            if fields[0].isdigit():  # not a range (1-2), nor an empty node (2.1)
-                yield fields
+COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+PLUS = "# global.columns"
+_READ = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "MISC"]
 
 
-def _token(fields: list[str]) -> Token:
-    _, form, lemma, upos, xpos, features, *_, notes = fields
-    inflected = upos in ("VERB", "AUX", "_") and ("VerbForm=" in features or "Tense=" in features)
-    tag = features if inflected else xpos if xpos != "_" else upos
-    if noted := "Cell=" in notes and re.search(r"(?:^|\|)(Cell=[^|]+)", notes):
-        tag = noted[1]
-    return form, lemma if lemma != "_" or form == "_" else None, tag if tag != "_" else None
+def named_columns(file: Path, line: str) -> list[str]:
+    """The columns that the first line of CoNLL-U Plus names."""
+    columns = line.partition("=")[2].split()
+    if not {"ID", "FORM"} <= set(columns):
+        raise MorphvecError(f"{file}: global.columns must name ID and FORM, but has {columns}.")
+    return columns
+
+
+@lru_cache(2**16)
+def _tag(upos: str, xpos: str, features: str, notes: str) -> str | None:
+    """The word's own annotation. Only a word that has none takes the cell that we once guessed."""
+    noted = dict(note.partition("=")[::2] for note in notes.split("|"))
+    if gold := noted.get("GoldCell") or ("Probability" not in noted and noted.get("Cell")):
+        return f"Cell={gold}"
+    if "Cell" in noted and upos == xpos == "_":
+        return f"Guess={noted['Cell']}"
+    vague = upos in ("VERB", "AUX") and xpos.startswith("VB") and "VerbForm=" not in features
+    if features != "_" and not vague:
+        return features if upos == "_" else f"UPosTag={upos}|{features}"
+    return next((tag for tag in (xpos, upos) if tag != "_"), None)
 
 
 def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
-    """The syntactic words. A verb's tag is its features; failing those, XPOS and then UPOS."""
-    return (_token(fields) if fields else None for fields in read_rows(file, encoding))
+    """The syntactic words. A word's tag is its UPOS and features; failing those, XPOS or UPOS."""
+    columns, pick = COLUMNS, itemgetter(*map(COLUMNS.index, _READ))
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        line = line.rstrip()
+        if not line:
+            yield None
+        elif line.startswith(PLUS):
+            columns = named_columns(file, line)
+            pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in _READ))
+        elif line[0] != "#":
+            fields = [*line.split("\t"), "_"]  # the last stands for any column that is missing
+            fits = len(fields) == len(columns) + 1
+            place, form, lemma, upos, xpos, features, notes = pick(fields) if fits else [""] * 7
+            if not form or not place[:1].isdigit():
+                raise MorphvecError(
+                    f"{file}, line {number}: a line of this CoNLL-U has {len(columns)} fields between "
+                    f"tabs, with a number as its ID, but this one is {line[:60]!r}. If the file has "
+                    f"other columns, name them in a first line: {PLUS} = ID FORM LEMMA ..."
+                )
+            if place == "1":
+                yield None
+            if place.isdigit():  # not a range (1-2), nor an empty node (2.1)
+                tag = _tag(upos, xpos, features, notes if "Cell=" in notes else "")
+                yield form, lemma if lemma != "_" or form == "_" else None, tag

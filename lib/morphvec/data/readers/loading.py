@@ -11,7 +11,7 @@ from morphvec.data.readers.packaged import read_framenet, read_klexikon
 _PACKAGED = {"framenet": read_framenet, "klexikon": read_klexikon}
 
 
-@cached(1, "pandas", "spacy", ignore=["files"])
+@cached(2, "pandas", "spacy", ignore=["files"])
 def _read_tokens(
     files: list[Path], contents: str, format: str, language: str, encoding: str | None
 ) -> Corpus:
@@ -24,6 +24,6 @@ def load(
     name: str, files: list[Path], format: str, language: str = "en", encoding: str | None = None
 ) -> Corpus:
     """The files as one corpus. They are parsed again only if their contents change."""
-    return replace(
-        _read_tokens(files, checksum(files, name), format, language, encoding), name=name
-    )
+    corpus = _read_tokens(files, checksum(files, name), format, language, encoding)
+    treebank = tuple(file.resolve() for file in files) if format == "conllu" else ()
+    return replace(corpus, name=name, files=treebank, encoding=encoding).with_tags(corpus.tags)

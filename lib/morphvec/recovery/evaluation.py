@@ -7,14 +7,11 @@ import numpy as np
 import pandas as pd
 
 from morphvec import stats
+from morphvec.data.cells import match as match_cells
 from morphvec.data.corpus import Corpus
 
 SCORED = "scored"
 _FOLDS = 10
-
-
-def agree(first: str, second: str) -> bool:
-    return set(first.split(";")) == set(second.split(";"))
 
 
 def patterns(table: pd.DataFrame) -> pd.Series:
@@ -25,37 +22,31 @@ def patterns(table: pd.DataFrame) -> pd.Series:
     return pd.Series({form: tuple(sorted(own)) for form, own in cells.items()}, dtype=object)
 
 
-def _agreeing(cells: pd.Series, golds: pd.Series) -> np.ndarray:
-    """Whether each cell agrees with its gold cell. No cell agrees with nothing."""
-    known = cache(agree)
-    pairs = zip(cells.tolist(), golds.tolist(), strict=True)
-    return np.array([isinstance(cell, str) and known(cell, gold) for cell, gold in pairs], bool)
-
-
-def _options(tokens: pd.DataFrame) -> pd.DataFrame:
-    """A row for each cell of each token's pattern, which says whether that cell would be right."""
-    options = tokens[["form", "pattern", "gold"]].assign(cell=tokens["pattern"]).explode("cell")
-    options["right"] = _agreeing(options["cell"], options["gold"])
-    return options.rename_axis("token").reset_index()
+def is_right(cells: pd.Series, answers: pd.Series) -> np.ndarray:
+    """Whether each token's cell is among its right `answers`. No cell is never right."""
+    pairs = zip(cells.tolist(), answers.tolist(), strict=True)
+    return np.array([cell in right for cell, right in pairs], bool)
 
 
 def match(corpus: Corpus, labels: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
-    """The labels with their `gold` cell and `pattern`, and a `status`: scored, or why not."""
+    """The labels with their `pattern`, the text's `gold` cell, and a `status`: scored, or why not.
+
+    `answers` are those cells of the pattern that the gold cell means, judged by their features.
+    """
     forms = corpus.folded()[labels.index].astype("str")
-    listed = table[table["form"].isin(forms.unique())]
-    tokens = labels.assign(
-        form=forms,
-        gold=corpus.tokens["cell"][labels.index].astype("str"),
-        pattern=forms.map(patterns(listed)),
+    pattern = forms.map(patterns(table[table["form"].isin(forms.unique())]))
+    gold = corpus.tokens["cell"][labels.index].astype("str")
+    meant = cache(
+        lambda label, own: tuple(match_cells(label, own, corpus.language) if label else ())
     )
-    tagged = tokens.dropna(subset="gold")
-    chance = _options(tagged).groupby("token")["right"].mean().reindex(tokens.index)
+    answers = pd.Series(map(meant, gold.fillna(""), pattern), labels.index, object)
     reasons = {
-        "the text gives no cell": chance.isna(),
-        "the text's cell is none of the form's": chance == 0,
-        "the text's cell fits all of the form's": chance == 1,
+        "the text gives no cell": gold.isna(),
+        "the text's cell is none of the form's": answers.map(len) == 0,
+        "the text's cell fits all of the form's": answers.map(len) == pattern.map(len),
     }
-    return tokens.assign(status=np.select(list(reasons.values()), list(reasons), SCORED))
+    status = np.select(list(reasons.values()), list(reasons), SCORED)
+    return labels.assign(form=forms, pattern=pattern, gold=gold, answers=answers, status=status)
 
 
 def score(
@@ -63,14 +54,15 @@ def score(
 ) -> pd.DataFrame:
     """The labelled tokens that gold can judge, and whether each is `correct`. No cell is wrong.
 
-    They are those whose gold cell agrees with some of their form's cells and not with all; or, if
-    `cells` are given, all those whose gold cell is one of these. `lexeme` is what to resample.
+    They are those whose gold cell means some of their form's cells and not all; or, if `cells`
+    are given, all those whose gold cell is one of these. `lexeme` is what to resample.
     """
     tokens = match(corpus, labels, table)
     scored = tokens[tokens["gold"].isin(cells) if cells else tokens["status"] == SCORED]
-    lexemes = table.drop_duplicates("form").set_index("form")["lexeme"]
+    listed = table[table["form"].isin(scored["form"].unique())]
     return scored.drop(columns="status").assign(
-        lexeme=scored["form"].map(lexemes), correct=_agreeing(scored["cell"], scored["gold"])
+        lexeme=scored["form"].map(listed.groupby("form")["lexeme"].first()),
+        correct=is_right(scored["cell"], scored["answers"]),
     )
 
 
@@ -80,7 +72,9 @@ def controls(scored: pd.DataFrame) -> pd.DataFrame:
     The cross-validated one counts a form's cells in the other nine tenths of the tokens, and goes
     by the pattern where that leaves a doubt. The oracle counts them in all the tokens.
     """
-    options = _options(scored.reset_index(drop=True))
+    tokens = scored[["form", "pattern", "answers"]].assign(token=range(len(scored)))
+    options = tokens.assign(cell=tokens["pattern"]).explode("cell", ignore_index=True)
+    options["right"] = is_right(options["cell"], options["answers"])
     options["fold"] = np.random.default_rng(0).integers(_FOLDS, size=len(scored))[options["token"]]
 
     def votes(*within: str) -> pd.Series:

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from morphvec.cache import replacing
+from morphvec.data.export import as_text
 from morphvec.errors import MorphvecError
 
 # The notebooks and the committed results: an installed wheel carries them, or else the checkout.
@@ -41,17 +41,12 @@ def results_folder(root: Path, profile: str) -> Path:
     return root / "data" / "results" / profile
 
 
-def as_text(value: Any) -> Any:
-    """A value as a spreadsheet should get it: text that it would run gets a leading apostrophe."""
-    runs = isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) and len(value) > 1
-    return f"'{value}" if runs else value
-
-
 def write_table(table: pd.DataFrame, file: Path) -> None:
     """Write CSV that is safe to open in a spreadsheet."""
     flat = table.reset_index(drop=table.index.names == [None])
     with replacing(file) as draft:
-        flat.map(as_text).to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
+        safe = flat.map(as_text).rename(columns=as_text)
+        safe.to_csv(draft, index=False, float_format="%.6g", lineterminator="\n")
 
 
 def read_table(file: Path) -> pd.DataFrame:

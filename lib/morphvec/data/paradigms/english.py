@@ -20,7 +20,7 @@ from morphvec.data.sources import SOURCES
 _PREFIXES = (
     "back cross fore in inter mis off out over pre proof re sub type un under up with"
 ).split()
-_ONLY_LOOK_PREFIXED = {"outfit", "refit", "relay", "reprove", "retread", "unfit"}
+_ONLY_LOOK_PREFIXED = {"interleave", "outfit", "refit", "relay", "reprove", "retread", "unfit"}
 _SHORT_SYLLABLE = re.compile(r"(?:[^aeiouy]|qu|^y)*[aeiouy][^aeiouwxyh]")  # stop, quiz; not seem
 _THIRD_SINGULARS = {"be": "is", "have": "has"}
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from huggingface_hub import snapshot_download
+from scipy.ndimage import correlate1d
 
 from morphvec.cache import CHECKSUMS, cached, checksum, data_folder, progress
 from morphvec.data.corpus import Corpus
@@ -22,7 +23,8 @@ _REVISIONS = {
     MULTILINGUAL: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
 }
 _FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]  # none of which can hold code
-_DEPTH = 2 / 3  # of the layers: grammar is clearest there, and the rest need not be run
+_DEPTH = 5 / 6  # of the layers: grammar is clearest there, and the rest need not be run
+_NEIGHBOURS = 0.35, 1, 0.25  # a vector takes in the words on either side, which often agree with it
 _PASSAGE = 60  # words that are read at once
 _PIECES = 8  # that are kept of a word, so that a passage fits in 512
 _BEFORE, _AFTER = 16, 8  # words around a masked slot
@@ -169,7 +171,7 @@ def _batches(encoder: Encoder, texts: list[list[str]]) -> Iterator[tuple[np.ndar
 
 @cached(1, "torch", "transformers")
 def _token_vectors(encoder: Encoder, passages: list[Passage]) -> np.ndarray:
-    """For each place, the mean of its word's pieces."""
+    """For each place, the mean of its word's pieces, and a little of its neighbours'."""
     import torch
 
     network, vectors = _load(encoder.folder, False), {}
@@ -177,9 +179,10 @@ def _token_vectors(encoder: Encoder, passages: list[Passage]) -> np.ndarray:
         with torch.inference_mode():
             states = network(**inputs.to(network.device)).last_hidden_state.float().cpu().numpy()
         for number, state, start in zip(batch, states, starts, strict=True):
-            for place in passages[number][1]:
-                vectors[number, place] = state[start[place] : start[place + 1]].mean(axis=0)
-    return np.array([vectors[key] for key in sorted(vectors)], np.float16)
+            words = np.add.reduceat(state[: start[-1]], start[:-1]) / np.diff(start)[:, None]
+            blended = correlate1d(words, _NEIGHBOURS, axis=0, mode="nearest")
+            vectors[number] = blended[passages[number][1]].astype(np.float16)
+    return np.concatenate([vectors[number] for number in range(len(passages))])
 
 
 @cached(1, "torch", "transformers")

@@ -1,0 +1,96 @@
+"""A text and a table, laid out as what a map from vectors to cells can be learnt from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from sklearn.preprocessing import OneHotEncoder
+
+from morphvec.data.corpus import Corpus
+from morphvec.vectors.contextual import Encoder
+
+_MOST = 40_000  # words to learn from
+_PLENTY = 5  # the tokens of a form with more count for less, so that a few don't teach everything
+_MODELS = 50_000  # forms of the table, from whose endings other forms' cells are guessed
+_PLAUSIBLE = 0.1  # the share of an ending's forms that fill a cell, if it is to be guessed
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A row for each token that has cells to choose from. No tag is among these."""
+
+    rows: np.ndarray  # in the corpus
+    cells: pd.Index
+    allowed: np.ndarray  # 0 for each cell that the token's form can fill, and else minus infinity
+    quick: np.ndarray  # the quick learner's log-probability of each cell, where it gave one
+    weights: np.ndarray
+    vectors: np.ndarray
+    contexts: csr_array  # the small words before the token, and the kinds of its neighbours
+    moments: np.ndarray  # the mean and the variance of the vectors of all the tokens read
+    size: int  # their number
+
+
+def guess_cells(forms: pd.Series, table: pd.DataFrame) -> pd.DataFrame:
+    """The cells that each of some unlisted forms may fill, by its longest well-attested ending."""
+    models = table["form"].sample(min(_MODELS, len(table)), random_state=0)
+    known = table.loc[table["form"].isin(models), ["form", "cell"]].drop_duplicates()
+    guesses = []
+    for length in (5, 4, 3, 2):
+        ending = known["form"].str[-length:].rename("ending")
+        support = ending.map(known["form"].groupby(ending).nunique())
+        share = known["form"].groupby([ending, known["cell"]]).transform("size") / support
+        likely = known.assign(form=ending)[(support >= 8) & (share >= _PLAUSIBLE)].drop_duplicates()
+        asked = pd.DataFrame({"form": forms, "ending": forms.str[-length:]})
+        guesses.append(asked.merge(likely.rename(columns={"form": "ending"}))[["form", "cell"]])
+        forms = forms[~forms.isin(guesses[-1]["form"])]
+    return pd.concat(guesses)
+
+
+def _contexts(forms: pd.Series, sentences: pd.Series, listed: pd.DataFrame) -> csr_array:
+    """For each token, clues that cannot show its own ending. Articles and prepositions are small."""
+    patterns = forms.map((listed["cell"] + " ").groupby(listed["form"]).sum()).astype("str")
+    frequent = forms.map(forms.value_counts()) >= max(4, len(forms) / 3_000)
+    small = frequent & (patterns.isna() | (forms.str.len() < 4))
+    kinds = forms.where(small, patterns.fillna("-" + forms.str[-2:])).groupby(sentences)
+    before, second, after = (kinds.shift(step, fill_value="") for step in (1, 2, -1))
+    last = pd.DataFrame({"word": before, "earlier": second, "place": forms.index})
+    last = last[small.groupby(sentences).shift(fill_value=True)].reindex(forms.index).ffill(limit=3)
+    word, earlier = last["word"].fillna("?"), last["earlier"].fillna("?")
+    distance = (forms.index - last["place"].fillna(0)).clip(upper=3).astype("str")
+    clues = [before, second, after, word, earlier, word + distance, earlier + " " + word]
+    return csr_array(OneHotEncoder(dtype=np.float32).fit_transform(pd.concat(clues, axis=1).values))
+
+
+def prepare(
+    corpus: Corpus, table: pd.DataFrame, readings: pd.DataFrame, encoder: Encoder, seed: int = 0
+) -> Lesson:
+    """The lesson of a text, or of a sample of a long one. `readings` are the quick learner's."""
+    lengths = np.diff(corpus.bounds())
+    drawn = np.random.default_rng(seed).random(len(lengths)) * lengths.sum() < _MOST
+    read = np.flatnonzero(np.repeat(drawn, lengths))
+    forms = corpus.folded().iloc[read].astype("str").reset_index(drop=True)
+    counts = forms.value_counts()
+    listed = table.loc[table["form"].isin(counts.index), ["form", "cell"]].drop_duplicates()
+    rare = counts.index[counts <= len(forms) / 2_000].difference(listed["form"]).to_series()
+    guessed = guess_cells(rare[rare.str.isalpha() & (rare.str.len() > 4)], table)
+
+    options = forms.rename_axis("place").reset_index().merge(pd.concat([listed, guessed]))
+    options = options.assign(token=read[options["place"]]).merge(readings, how="left")
+    row, places = pd.factorize(options["place"], sort=True)
+    cells = pd.Index(sorted({*options["cell"], *readings["cell"].dropna()}))
+    column = cells.get_indexer(options["cell"])
+    allowed = np.full((len(places), len(cells)), -np.inf, np.float32)
+    quick = np.zeros_like(allowed)
+    allowed[row, column] = 0
+    quick[row, column] = np.log(options["probability"].fillna(1) + 1e-4)
+
+    is_listed_word = options["probability"].groupby(row).sum(min_count=1).fillna(1).to_numpy()
+    weights = np.minimum(1, np.sqrt(_PLENTY / counts[forms[places]].to_numpy())) * is_listed_word
+    vectors = np.concatenate(list(encoder.vectors(corpus, read))).astype(np.float32)
+    moments = np.array([vectors.mean(axis=0), vectors.var(axis=0)])
+    sentences = corpus.tokens["sentence"].iloc[read].reset_index(drop=True)
+    contexts = _contexts(forms, sentences, listed.sort_values("cell"))[places]
+    return Lesson(
+        read[places], cells, allowed, quick, weights, vectors[places], contexts, moments, len(read)
+    )

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   # notebooks
+  - anyascii>=0.3,<1
   - ipywidgets>=8,<9
   - jupyterlab>=4,<5
   - nbformat>=5,<6
@@ -28,7 +29,7 @@ dependencies:
   - transformers>=5,<6
   # text and data
   - lxml>=5
-  - nltk_data>=2022.05.27
+  - nltk_data>=2019.07.04  # Arm has only that build
   - openpyxl>=3.1,<4
   - rapidfuzz>=3.8,<4
   - smart_open>=7.3.1,<9
@@ -53,6 +54,7 @@ dependencies:
   - nbval>=0.11,<1
   - nltk>=3.9,<4
   - pip
+  - psutil
   - pyarrow>=17
   - pytest>=8,<10
   - ruff>=0.16,<0.17
@@ -60,4 +62,4 @@ dependencies:
   - threadpoolctl>=3,<4
   - udtools>=0.2,<1
   - pip:
-      - pymorphy3>=2,<3  # Russian paradigms; conda-forge has no build
+      - pymorphy3[fast]>=2,<3  # Russian paradigms; conda-forge has no build

@@ -41,16 +41,17 @@ def data_folder() -> Path:
 def progress[T](steps: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """`steps`, with a bar once two seconds have passed. It leaves nothing behind.
 
-    Only a terminal or a live notebook gets one. A notebook draws standard error in the colour of
-    errors, so there the bar goes to standard output.
+    Only a terminal or a live notebook gets one; `morphvec run` lends its terminal to its kernels.
+    A notebook draws standard error in the colour of errors, so there it goes to standard output.
     """
-    live = "ipykernel" in sys.modules and "MORPHVEC_BATCH" not in os.environ
+    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    live = getattr(getattr(shell, "kernel", None), "_allow_stdin", False)  # not under papermill
     return tqdm(
         steps,
         label,
         total,
         file=sys.stdout if live else sys.stderr,
-        disable=False if live else None,
+        disable=False if live or "MORPHVEC_BARS" in os.environ else None,
         delay=2,
         leave=False,
         mininterval=1,
@@ -79,14 +80,15 @@ def replacing(file: Path) -> Iterator[Path]:
         Path(folder, file.name).replace(file)
 
 
-def checksum(files: Iterable[Path], name: str) -> str:
-    """A digest of the files' contents, in order. `CHECKSUMS` keeps it under `name`."""
+def checksum(files: Iterable[Path], name: str = "") -> str:
+    """A digest of the files' contents, in order. `CHECKSUMS` keeps it under `name`, if any."""
     total = hashlib.sha256()
     for file in files:
         with file.open("rb") as stream:
             total.update(hashlib.file_digest(stream, "sha256").digest())
-    CHECKSUMS[name] = total.hexdigest()
-    return CHECKSUMS[name]
+    if name:
+        CHECKSUMS[name] = total.hexdigest()
+    return total.hexdigest()
 
 
 def _contents(value: Any) -> Any:

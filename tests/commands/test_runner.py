@@ -1,17 +1,23 @@
 import hashlib
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import nbformat
 import numpy
+import psutil
 import pytest
+from filelock import FileLock
 from nbformat.v4 import new_code_cell, new_notebook
 
 import morphvec as mv
 from morphvec.commands import runner
 from morphvec.commands.cli import main
-from morphvec.notebook.results import OUT_VARIABLE, PROJECT
+from morphvec.notebook.results import OUT_VARIABLE, PROJECT, read_table
 from morphvec.notebook.run import Run
 from morphvec.syncretism.setting import prepare
 
@@ -33,7 +39,7 @@ def toy(tmp_path, monkeypatch):
             "import sys\nsys.stderr.write('\\r 50%|##  |\\r     \\r')\nprint(10 // (seed + 1))"
         ),
     ]
-    file = tmp_path / "checkout/notebooks/07_toy.ipynb"
+    file = tmp_path / "checkout/notebooks/07_french_conjugation.ipynb"
     file.parent.mkdir(parents=True)
     nbformat.write(new_notebook(cells=cells, metadata=KERNEL), file)
     monkeypatch.setattr(runner, "PROJECT", file.parents[1])
@@ -48,7 +54,7 @@ def test_only_an_unchanged_run_writes_to_the_checkout(toy, tmp_path):
     assert main(["run", "7"]) == 0
     assert printed(toy) == ["10\n"]
     assert "papermill" not in toy.read_text()
-    assert main(["run", "07_toy", "-p", "seed", "4"]) == 0
+    assert main(["run", toy.stem, "-p", "seed", "4"]) == 0
     assert printed(tmp_path / "runs/seminar-seed=4/notebooks" / toy.name) == ["2\n"]
     assert printed(toy) == ["10\n"]
 
@@ -59,7 +65,7 @@ def test_a_failure_is_one_line_and_keeps_the_notebook(toy, capsys):
     assert (
         capsys.readouterr()
         .err.splitlines()[-1]
-        .startswith("morphvec: 07_toy failed. ZeroDivisionError")
+        .startswith("morphvec: 07_french_conjugation failed. ZeroDivisionError")
     )
     assert toy.read_text() == before
 
@@ -92,7 +98,7 @@ def test_a_notebook_on_its_own_writes_under_runs(tmp_path):
 
 def test_a_run_records_what_it_used(write):
     values = {"profile": "seminar", "corpus": str(write("in/a.txt", "Hello.")), "seed": 4}
-    run = Run("11_your_own_corpus", values | {"other": 1})
+    run = Run("11_your_own_corpus", values | {"_other": 1, "module": json})
     run.save("tokens", run.read().tokens)
     record = json.loads(next(run.root.rglob("*_run.json")).read_text())
     assert (record["parameters"], record["seeds"]) == (values, [4])
@@ -102,16 +108,18 @@ def test_a_run_records_what_it_used(write):
 
 def test_a_run_never_writes_into_or_over_its_input(write, capsys):
     export = write("out/exports/cells.conllu", "mine")
-    for corpus in (export, "."):
+    for corpus in (export, ".", f"{export}[3]"):
         assert main(["run", "11", "-p", "corpus", str(corpus), "--out", "out"]) == 1
         assert "its own input" in capsys.readouterr().err
     assert export.read_text() == "mine"
 
 
 def test_a_failure_keeps_what_finished_beside_it(toy, tmp_path, capsys):
-    toy.with_name("08_broken.ipynb").write_text(toy.read_text().replace("seed + 1", "seed"))
+    toy.with_name("08_derivational_smoothing.ipynb").write_text(
+        toy.read_text().replace("seed + 1", "seed")
+    )
     assert main(["run", "7", "8", "--out", "out"]) == 1
-    assert "08_broken failed" in capsys.readouterr().err
+    assert "08_derivational_smoothing failed" in capsys.readouterr().err
     assert printed(tmp_path / "out/notebooks" / toy.name) == ["10\n"]
 
 
@@ -137,3 +145,81 @@ def test_import_is_light():
         "import sys, morphvec; print({'pandas', 'numba', 'spacy', 'gensim'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def own_notebook(write, *cells):
+    first = new_code_cell(cells[0], metadata={"tags": ["parameters"]})
+    notebook = new_notebook(cells=[first, *map(new_code_cell, cells[1:])])
+    return str(write("mine.ipynb", nbformat.writes(notebook)))
+
+
+def test_a_grid_runs_a_notebook_of_ones_own_in_this_interpreter(write, tmp_path, monkeypatch):
+    other = {"argv": ["false"], "display_name": "Other", "language": "python"}
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    write("jupyter/kernels/python3/kernel.json", json.dumps(other))
+    notebook = own_notebook(
+        write,
+        'window = 7\nquery = "count == 1"  # a = in a default',
+        'import morphvec as mv, pandas as pd\nrun = mv.Run("mine", globals())',
+        'run.claim("L5", query, pd.Series([window] * 9), pd.Series([3] * 9, name="three"))',
+        'run.conclude(corpus="toy")',
+    )
+    assert main(["run", notebook, *"-p window 2 -p window 5 -p query a=b --out grid".split()]) == 0
+    table = read_table(tmp_path / "grid/claims.csv")
+    assert table[["window", "query", "measure", "value", "verdict"]].to_numpy().tolist() == [
+        [2, "a=b", "a=b", 2, "not replicated"],
+        [5, "a=b", "a=b", 5, "replicated"],
+    ]
+    record = json.loads(Path("grid/window=2/data/results/seminar/mine_run.json").read_text())
+    assert record["parameters"] == {"window": 2, "query": "a=b"}
+
+
+def test_parameters_follow_a_live_notebook_that_is_run_again():
+    history = ["seed = 0", 'import os\nrun = mv.Run("a", globals())', "sizes = [1]"]
+    history += ["seed = 1\nnew = 'x'", history[1]]
+    values = {"In": history, "seed": 1, "new": "x", "sizes": [1], "os": os}
+    assert Run("a", values).parameters == {"seed": 1, "new": "x"}
+
+
+def test_an_edited_export_is_kept_and_none_goes_stale():
+    def export(*names):
+        run = Run("a", {})
+        for name in names:
+            run.export(name).write_text("ours")
+        return run.root
+
+    root = export("cells.conllu", "vectors.txt")
+    (root / "exports/cells.conllu").write_text("mine")
+    for _ in range(4):
+        export("cells.conllu")
+    assert [file.name for file in (root / "exports").iterdir()] == ["cells.conllu"]
+    kept = sorted(file.read_text() for file in root.glob("earlier-exports/*/cells.conllu"))
+    assert kept == ["mine", "ours"]
+
+
+def test_a_folder_in_use_is_refused(toy, tmp_path, capsys):
+    with FileLock(tmp_path / "out/.morphvec.lock"):
+        assert main(["run", "7", "--out", "out"]) == 1
+    assert "in use by another run" in capsys.readouterr().err
+
+
+def test_sigterm_stops_the_kernel_and_its_workers(write, tmp_path):
+    start = "import pathlib, subprocess\nworker = subprocess.Popen(['sleep', '600'])"
+    notebook = own_notebook(write, start, "pathlib.Path('started').touch(); worker.wait()")
+    command = subprocess.Popen([sys.executable, "-m", "morphvec", "run", notebook])
+    while not (tmp_path / "started").exists():
+        assert command.poll() is None
+        time.sleep(0.1)
+    children = psutil.Process(command.pid).children(recursive=True)
+    command.send_signal(signal.SIGTERM)
+    assert command.wait(60) == 130
+    _, left = psutil.wait_procs(children, 5)
+    assert len(children) >= 2
+    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_the_version_is_the_one_to_cite(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"morphvec {mv.__version__}\n"
+    assert f"version: {mv.__version__}\n" in (PROJECT / "CITATION.cff").read_text()

@@ -5,12 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import papermill
-
-from morphvec.commands.runner import find_notebooks, run_notebooks
+from morphvec.commands.runner import defaults, find_notebooks, run_notebooks
 from morphvec.notebook.results import PROJECT
 
 
@@ -20,7 +19,9 @@ def pinned_environment() -> str:
     versions = {record["name"]: record["version"] for record in records}
     lines = (PROJECT / "environment.yml").read_text("utf-8").splitlines()
     for place, line in enumerate(lines):
-        if (name := re.match(r"  - ([\w.-]+)", line)) and name[1] in versions:
+        if name := re.match(r" {6}- ([\w.-]+)(\[\w+\])?", line):  # one that pip installs
+            lines[place] = f"{name[0]}=={version(name[1])}"
+        elif (name := re.match(r"  - ([\w.-]+)(?!\w*:)", line)) and name[1] in versions:
             lines[place] = f"  - {name[1]}={versions[name[1]]}"
     return "\n".join([*lines, ""])
 
@@ -30,10 +31,10 @@ def prepare(folder: Path, names: Sequence[str] = ()) -> None:
     os.environ["MORPHVEC_DATA"] = str(folder.resolve())
     chosen: dict[str, list[str]] = {}
     for file in find_notebooks(names, "smoke"):  # that profile has every notebook
-        profile = papermill.inspect_notebook(file)["profile"]["default"].strip("\"'")
+        profile = defaults(file).get("profile", "seminar").strip("'")
         chosen.setdefault(profile, []).append(str(file))
     for profile, files in chosen.items():
         with TemporaryDirectory() as scratch:
-            run_notebooks(files, profile, {}, Path(scratch))
+            run_notebooks(files, {"profile": [profile]}, Path(scratch))
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "environment.yml").write_text(pinned_environment(), "utf-8")

@@ -1,13 +1,18 @@
 """The `morphvec` command."""
 
 import argparse
+import signal
 import sys
 from ast import literal_eval
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from morphvec import __version__
 from morphvec.errors import MorphvecError
+
+# These parameters may name a file, and stay text even if it is called 2024.
+_PATHS = "corpus background paradigms families ratings questions pairs vectors".split()
 
 
 def _value(text: str) -> Any:
@@ -20,13 +25,23 @@ def _value(text: str) -> Any:
 
 def _run(options: argparse.Namespace) -> None:
     from morphvec.commands.runner import run_notebooks
-    from morphvec.notebook.results import INPUTS
-    from morphvec.notebook.summary import collect, report
+    from morphvec.notebook.summary import report
 
-    overrides = {name: text if name in INPUTS else _value(text) for name, text in options.p}
-    profile = str(overrides.pop("profile", options.profile))
-    root = run_notebooks(options.notebooks, profile, overrides, options.out)
-    print(f"\n{report(collect(root, profile))}\nResults and figures are in {root}")
+    grid: dict[str, list[Any]] = {}
+    for name, text in dict.fromkeys(map(tuple, options.p)):
+        grid.setdefault(name, []).append(text if name in _PATHS else _value(text))
+    grid["profile"] = [str(name) for name in grid.get("profile", [options.profile])]
+    root, tests = run_notebooks(options.notebooks, grid, options.out)
+    if any(len(values) > 1 for values in grid.values()):
+        print(f"\nEach point has a folder in {root}, and claims.csv there has all their claims.")
+    else:
+        print(f"\n{report(tests)}Results and figures are in {root}")
+
+
+def _study(options: argparse.Namespace) -> None:
+    from morphvec.commands.handouts import open_handouts
+
+    open_handouts(options.folder)
 
 
 def _handouts(options: argparse.Namespace) -> None:
@@ -50,6 +65,7 @@ def _classroom(options: argparse.Namespace) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("morphvec", description="Morphology in vector space.")
+    parser.add_argument("--version", action="version", version=f"morphvec {__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
 
     def command(name: str, action: Any, help: str) -> argparse.ArgumentParser:
@@ -73,7 +89,7 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar=("NAME", "VALUE"),
-        help="change a parameter; may be repeated",
+        help="change a parameter; give a name several times to run a grid",
     )
     run.add_argument(
         "--out",
@@ -82,6 +98,9 @@ def _parser() -> argparse.ArgumentParser:
         help="where to write (default: under runs/, or the checkout for an unchanged run)",
     )
     command("handouts", _handouts, "write student copies of the notebooks, without solutions")
+    command(
+        "study", _study, "open the student copies in JupyterLab, and write any that are missing"
+    )
     command("site", _site, "write the notebooks and the manual as HTML pages that open offline")
     command("classroom", _classroom, "fill a data folder from which the notebooks start at once")
     return parser
@@ -89,6 +108,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C
     try:
         options.action(options)
     except (MorphvecError, OSError) as error:

@@ -1,155 +1,162 @@
-"""Executing notebooks with papermill, and tidying them for readers."""
+"""`morphvec run`: which notebooks run, with which parameters, and into which folders."""
 
-import logging
-import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import joblib
 import nbformat
-import papermill
-from joblib.externals.loky import get_reusable_executor
-from nbclient.exceptions import DeadKernelError
-from papermill.exceptions import PapermillExecutionError
-from traitlets.config import Config
+import pandas as pd
+from filelock import FileLock, Timeout
 
-from morphvec.cache import replacing
+from morphvec.commands.kernel import Job
 from morphvec.errors import MorphvecError, unknown
-from morphvec.notebook.profiles import find_profile
-from morphvec.notebook.results import INPUTS, INSTALLED, OUT_VARIABLE, PROJECT, check_apart
+from morphvec.notebook.parameters import assigned
+from morphvec.notebook.profiles import BOOK, find_profile
+from morphvec.notebook.results import INSTALLED, OUT_VARIABLE, PROJECT, check_apart, write_table
+from morphvec.notebook.summary import collect
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
-_PROGRESS_BAR = re.compile(r"\r[^\r\n]*|\n?\x1b\[A")
+_THREADS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"]
+
+
+def book() -> dict[str, Path]:
+    """The book's own notebooks. A copy that lies beside them is not among them."""
+    return {name: PROJECT / f"notebooks/{name}.ipynb" for name in BOOK}
 
 
 def find_notebooks(names: Sequence[str], profile: str) -> list[Path]:
     """The notebooks with these numbers, names or paths; with none, the profile's."""
-    known = {file.stem: file for file in sorted((PROJECT / "notebooks").glob("*.ipynb"))}
-    numbered = {stem[:2]: file for stem, file in known.items()}
-    found = []
+    known = book() | {name[:2]: file for name, file in book().items()}
+    files = []
     for name in names or find_profile(profile).notebooks.split():
         given = Path(name)
         file = given.resolve() if given.suffix == ".ipynb" and given.is_file() else None
-        if not (file := file or (known | numbered).get(given.stem.zfill(2))):
-            raise unknown("notebook", name, known)
-        found.append(file)
-    return found
+        if not (file := file or known.get(given.stem.zfill(2))):
+            raise unknown("notebook", name, BOOK)
+        files.append(file)
+    return files
 
 
-def tidy(notebook: nbformat.NotebookNode) -> None:
-    """Remove timings, paths, live widgets and the remains of progress bars. Warnings stay."""
-    notebook.metadata = {
-        "kernelspec": notebook.metadata["kernelspec"],
-        "language_info": {"name": "python"},
-    }
-    for cell in notebook.cells:
-        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-        if cell.cell_type == "code":
-            for output in cell.outputs:
-                output.get("data", {}).pop(_WIDGET, None)  # its picture stays
-                if output.get("name") == "stderr":
-                    output.text = _PROGRESS_BAR.sub("", output.text).strip()
-            cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr" or out.text]
-
-
-def _execute(source: Path, target: Path, parameters: Mapping[str, Any], root: Path) -> str:
-    """Run one notebook, and give the line that says why it failed, or ""."""
-    logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    os.environ[OUT_VARIABLE] = str(root)
-    print(f"Running {source.stem}", flush=True)
+def defaults(file: Path) -> dict[str, str]:
+    """A notebook's parameters, each with the code of its default."""
     try:
-        with TemporaryDirectory() as scratch:
-            # Private sockets, and not ports that every user of a shared machine could listen to.
-            config = Config({"KernelManager": {"transport": "ipc", "ip": f"{scratch}/kernel"}})
-            notebook = papermill.execute_notebook(
-                source,
-                Path(scratch, source.name),
-                dict(parameters),
-                config=config,
-                extra_arguments=["--log-level=CRITICAL"],  # the kernel logs its own shutdown
-                progress_bar=False,
-                log_output=True,
-                stderr_file=sys.stderr,
-                request_save_on_cell_execute=False,
-            )
-        tidy(notebook)
-        with replacing(target) as draft:
-            nbformat.write(notebook, draft)
-    except PapermillExecutionError as error:
-        kind = "" if error.ename == MorphvecError.__name__ else f"{error.ename}: "
-        return f"{source.stem} failed. {kind}{' '.join(error.evalue.split())}"
-    except DeadKernelError:
-        return f"{source.stem} failed. Its kernel died, most likely for lack of memory."
-    return ""
+        cells = nbformat.read(file, 4).cells
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise MorphvecError(f"{file} cannot be read as a notebook.") from error
+    tagged = (cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ()))
+    return assigned(next(tagged, ""))
 
 
-def _execute_all(jobs: list[tuple[Any, ...]]) -> None:
-    """Two notebooks at a time, and the findings last. After a failure, no other is started."""
-    waiting = [job for job in jobs if not job[0].stem.endswith("_findings")]
-    last = [job for job in jobs if job not in waiting]
-    faults: list[str] = []
-    if len(waiting) > 1 and joblib.cpu_count() > 1:
-        pool = get_reusable_executor(2, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
-        running: set[Future[str]] = set()
+def _folder_name(*start: str, **parameters: Any) -> str:
+    label = "-".join([*start, *(f"{name}={value}" for name, value in sorted(parameters.items()))])
+    plain = re.sub(r"[^\w=.,-]+", "_", label)[:100]  # two inputs must not come to share a folder
+    return plain if plain == label else f"{plain}-{joblib.hash(label)[:6]}"
+
+
+def _jobs(files: list[Path], point: Mapping[str, Any], root: Path, label: str) -> Iterator[Job]:
+    """Each notebook with those of the parameters that it has."""
+    for file in files:
+        own = defaults(file)
+        passed = {name: value for name, value in point.items() if name in own}
+        if own.get("profile") == repr(point["profile"]):
+            del passed["profile"]
+        # A committed notebook holds the outputs of its own defaults, and no others.
+        folder = PROJECT / "runs" / point["profile"] if root == PROJECT and passed else root
+        target = folder / "notebooks" / file.name
+        if target == file and root != PROJECT:
+            raise MorphvecError(f"The run would overwrite {file}. Choose another --out.")
+        bars = {"MORPHVEC_BARS": "1"} if sys.stderr.isatty() else {}
+        variables = {OUT_VARIABLE: str(root).replace("$", "$$")} | bars
+        yield Job(f"{file.stem} {label}".strip(), file, target, passed, variables)
+
+
+def _execute(jobs: list[Job]) -> None:
+    """Two notebooks at a time, on half of the cores each. After a failure, no other is started.
+
+    One lane works from the front of the book and one from the back. Neighbours share their slow
+    steps, and would only wait for each other.
+    """
+    lanes = min(2, len(jobs), joblib.cpu_count()) or 1
+    share = dict.fromkeys(_THREADS, str(joblib.cpu_count() // 2)) if lanes == 2 else {}
+    waiting, free = list(jobs), [-1, 0][-lanes:]
+    running: dict[Future[None], int] = {}
+    finished: list[Future[None]] = []
+    with ThreadPoolExecutor(lanes) as pool:
         try:
-            while running or (waiting and not any(faults)):
-                while len(running) < 2 and waiting and not any(faults):
-                    running.add(pool.submit(_execute, *waiting.pop(0)))
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                faults += [future.result() for future in done]
+            while running or waiting:
+                while free and waiting:
+                    job = waiting.pop(end := free.pop())
+                    job.variables |= share
+                    print(f"Running {job.label}", flush=True)
+                    running[pool.submit(job.run)] = end
+                done, _ = wait(running, return_when=FIRST_COMPLETED)
+                free += [running.pop(future) for future in done]
+                finished += done
+                if any(future.exception() for future in done):
+                    waiting = []
         finally:
-            pool.shutdown(kill_workers=True)
-    for job in waiting + last:
-        faults += [] if any(faults) else [_execute(*job)]
-    if any(faults):
-        raise MorphvecError(min(filter(None, faults)))
+            while wait(running, timeout=0.1).not_done:  # the command was stopped
+                for job in jobs:
+                    job.stop()
+    for future in finished:
+        future.result()
+
+
+@contextmanager
+def _reserved(root: Path) -> Iterator[None]:
+    try:
+        with FileLock(root / ".morphvec.lock", timeout=0):
+            yield
+    except Timeout as error:
+        raise MorphvecError(
+            f"{root} is in use by another run. Wait for it, or choose another folder with --out."
+        ) from error
 
 
 def run_notebooks(
-    names: Sequence[str], profile: str, overrides: Mapping[str, Any], out: Path | None
-) -> Path:
-    """Run the notebooks, and return the folder that holds their outputs.
+    names: Sequence[str], grid: Mapping[str, Sequence[Any]], out: Path | None = None
+) -> tuple[Path, pd.DataFrame]:
+    """Run the notebooks at each point of a grid of parameters, of which `profile` is one.
 
-    Only an unchanged run of a real profile writes to the checkout. Each notebook gets those of
-    the `overrides` that it has.
+    Returns the folder that holds the outputs, and all the claims' tests. Only an unchanged run
+    of the book's own notebooks, in a real profile, writes to the checkout.
     """
-    find_profile(profile)
-    notebooks = {file: papermill.inspect_notebook(file) for file in find_notebooks(names, profile)}
-    known = dict.fromkeys(name for parameters in notebooks.values() for name in parameters)
-    for name in overrides:
-        if name not in known:
-            raise unknown("parameter", name, known)
-    scratch = (
-        bool(overrides)
-        or INSTALLED
-        or profile == "smoke"
-        or any(file.parents[1] != PROJECT for file in notebooks)
-    )
-    label = "-".join([profile, *(f"{name}={value}" for name, value in sorted(overrides.items()))])
-    plain = re.sub(r"[^\w=.,-]+", "_", label)[:200]  # two inputs must not come to share a folder
-    folder = Path("runs", plain if plain == label else f"{plain}-{joblib.hash(label)[:6]}")
-    root = (out or (folder if scratch else PROJECT)).resolve()
+    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    files = {profile: find_notebooks(names, profile) for profile in grid["profile"]}
+    every = dict.fromkeys(file for chosen in files.values() for file in chosen)
+    known = dict.fromkeys(["profile", *(name for file in every for name in defaults(file))])
+    for name in grid.keys() - known:
+        raise unknown("parameter", name, known)
+    for profile in grid["profile"]:
+        find_profile(profile)
+    varied = [name for name, values in grid.items() if len(values) > 1]
+    changed = len(grid) > 1 or bool(varied) or not every.keys() <= {*book().values()}
+    scratch = changed or INSTALLED or "smoke" in grid["profile"]
+    spelt = {name: ",".join(map(str, values)) for name, values in grid.items()}
+    usual = Path("runs", _folder_name(spelt.pop("profile"), **spelt)) if scratch else PROJECT
+    root = (out or usual).resolve()
     if scratch and root == PROJECT:
         raise MorphvecError(
             "A changed run may not overwrite the committed results. Choose another --out."
         )
-    check_apart(root, [overrides.get(name) for name in INPUTS])
-    jobs = []
-    for file, parameters in notebooks.items():
-        passed = {name: value for name, value in overrides.items() if name in parameters}
-        if "profile" in parameters and parameters["profile"]["default"].strip("\"'") != profile:
-            passed["profile"] = profile
-        # A committed notebook holds the outputs of its own defaults, and no others.
-        target = (
-            (PROJECT / folder if root == PROJECT and passed else root) / "notebooks" / file.name
-        )
-        if target == file and scratch:
-            raise MorphvecError(f"The run would overwrite {file}. Choose another --out.")
-        jobs.append((file, target, passed, root))
-    _execute_all(jobs)
-    return root
+    jobs, tables = [], []
+    labels = [_folder_name(**{name: point[name] for name in varied}) for point in points]
+    for point, label in zip(points, labels, strict=True):
+        check_apart(root / label, point.values())
+        jobs += _jobs(files[point["profile"]], point, root / label, label)
+    with _reserved(root):
+        last = [job for job in jobs if job.source.stem.endswith("_findings")]
+        _execute([job for job in jobs if job not in last])
+        _execute(last)
+        for point, label in zip(points, labels, strict=True):
+            tests = collect(root / label, point["profile"])
+            given = pd.DataFrame({name: str(point[name]) for name in grid}, tests.index)
+            tables.append(given.join(tests, lsuffix="_parameter"))
+        if varied:
+            write_table(pd.concat(tables), root / "claims.csv")
+    return root, pd.concat(tables)

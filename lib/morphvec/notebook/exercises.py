@@ -7,7 +7,7 @@ import math
 from numbers import Real
 
 from morphvec.errors import unknown
-from morphvec.notebook.prose import say
+from morphvec.notebook.prose import literal, say
 
 # The right answer, what to say of any wrong one, and what some likely ones show.
 _ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
@@ -60,6 +60,17 @@ _ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
         1: "Look at both verbs.",
         3: "*Came* fills one cell only.",
     }),
+    "13": (0.75, "Turn each probability into odds, multiply the odds, and turn the product back.", {
+        3: "Those are the joined odds. The probability is odds / (1 + odds).",
+        0.25: "That is the preterit's probability, or the quick learner's alone.",
+        0.575: "That is the mean of the two. Multiply their odds instead.",
+        0.225: "That is the participle's product. The two products must be scaled to add up to 1.",
+    }),
+    "14": (0.8, "Multiply each cell's weights, keep the cells that the form can fill, and rescale.", {
+        0.4: "That is its share among all four cells. The form can fill only two of them.",
+        0.2: "That is the nominative plural's probability.",
+        0.5: "That is chance. Use the context's weights too.",
+    }),
 }  # fmt: skip
 
 
@@ -69,27 +80,45 @@ def _same(answer: object, value: float | str) -> bool:
     return isinstance(answer, Real) and math.isclose(answer, value, abs_tol=0.0051)
 
 
+def blank(exercise: str) -> str:
+    """The line that a student fills in. A word's starts in quotes, without which it is a name."""
+    if isinstance(_ANSWERS[exercise][0], str):
+        return 'answer = "..."  # put your word in place of the dots, and keep the quotes'
+    return "answer = ...  # put your number in place of the dots"
+
+
 def judge(exercise: str, answer: object) -> str:
-    """What to tell a student about an answer."""
+    """What to tell a student. It repeats the answer, which is an old one if its cell has failed."""
     if exercise not in _ANSWERS:
         raise unknown("exercise", exercise, _ANSWERS)
     right, method, mistakes = _ANSWERS[exercise]
-    if answer is ...:
+    if answer is ... or _same(answer, "..."):
         return "Not answered yet: put your answer in place of the three dots, and run both cells."
+    spelt = f"{float(answer):.3g}" if isinstance(answer, Real) else " ".join(str(answer).split())
+    opening = f"Your answer is {literal(spelt[:60])}."
     if _same(answer, right):
-        return "**Right.**"
-    if not isinstance(answer, str if isinstance(right, str) else Real):
-        kind = (
-            'a word in quotes, such as "word"'
-            if isinstance(right, str)
-            else "a number, such as 0.75"
-        )
-        return f"**Not yet.** The answer is {kind}."
-    return "**Not yet.** " + next(
-        (why for wrong, why in mistakes.items() if _same(answer, wrong)), method
-    )
+        return f"{opening} **Right.**"
+    if isinstance(right, str) and not isinstance(answer, str):
+        method = 'The answer is a word in quotes, such as "word".'
+    elif not isinstance(right, str) and not isinstance(answer, Real):
+        method = "The answer is a number, such as 0.35."
+    why = next((why for wrong, why in mistakes.items() if _same(answer, wrong)), method)
+    return f"{opening} **Not yet.** {why}"
 
 
 def check(exercise: str, answer: object) -> None:
-    """Say whether an answer is right, and if not, what is wrong with it."""
+    """Say whether the answer to an exercise is right, and if not, what is wrong with it.
+
+    Parameters
+    ----------
+    exercise
+        The notebook's number, such as "08".
+    answer
+        A number or a word.
+
+    Examples
+    --------
+    >>> mv.check("08", 0.2)
+    Your answer is 0.2. **Right.**
+    """
     say(judge(exercise, answer))

@@ -1,16 +1,21 @@
 """The shared theme, and the few kinds of figure that the notebooks draw."""
 
 from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
 from textwrap import fill
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
-import seaborn as sns
+from anyascii import anyascii
+from cycler import cycler
 from IPython.display import Image
+from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -24,6 +29,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
 )
 GREY = "#777777"
 METHOD, OURS, CONTROL, PAPER = BLUE, GREEN, GREY, RED
+_FONT = "DejaVu Sans"
 _MARKERS = "os^Dv<>P"
 
 
@@ -34,15 +40,17 @@ def blanks(table: pd.DataFrame) -> pd.DataFrame:
 
 def use_theme() -> None:
     """Type large enough for a projector, and short numbers in tables."""
-    settings = {"figure.constrained_layout.use": True, "savefig.dpi": 100, "grid.color": "0.9"}
-    settings["text.parse_math"] = False  # a word with dollar signs stays a word
-    sns.set_theme(
-        "notebook",
-        "whitegrid",
-        [BLUE, ORANGE, PURPLE, SKY, GREEN, RED],
-        font="DejaVu Sans",
-        font_scale=1.15,
-        rc=settings,
+    style.use("seaborn-v0_8-whitegrid")
+    mpl.rcParams.update(
+        {
+            "axes.prop_cycle": cycler(color=[BLUE, ORANGE, PURPLE, SKY, GREEN, RED]),
+            "figure.constrained_layout.use": True,
+            "font.family": _FONT,
+            "font.size": 13,
+            "grid.color": "0.9",
+            "savefig.dpi": 100,
+            "text.parse_math": False,  # a word with dollar signs stays a word
+        }
     )
     pd.set_option(
         "display.float_format",
@@ -67,10 +75,35 @@ def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: floa
     return axes
 
 
+@cache
+def _letters(font: str) -> frozenset[str]:
+    return frozenset(map(chr, font_manager.get_font(font_manager.findfont(font)).get_charmap()))
+
+
+def _mend_letters(text: Text) -> bool:
+    """Find a font for another script. If the machine has none, spell the text in Latin letters."""
+    missing = set(text.get_text()) - _letters(_FONT) - {"\n"}
+    if missing:
+        fonts = sorted(font for font in font_manager.get_font_names() if "Last" not in font)
+        if other := next((font for font in fonts if missing <= _letters(font)), None):
+            text.set_fontfamily([_FONT, other])
+        else:
+            text.set_text(
+                text.get_text().translate({ord(each): anyascii(each) for each in missing})
+            )
+    return bool(missing)
+
+
 def render(axes: Axes) -> Image:
     """The finished figure as a PNG, with its title as the text for a screen reader."""
     figure, stream = axes.get_figure(root=True), BytesIO()
     assert figure is not None
+    for axis in (axis for each in figure.axes for axis in (each.xaxis, each.yaxis)):
+        labels = axis.get_ticklabels()
+        if sum(map(_mend_letters, labels)):  # an axis writes its labels anew
+            axis.set_ticks(axis.get_ticklocs(), [text.get_text() for text in labels])
+    for text in figure.findobj(Text):
+        _mend_letters(text)
     figure.savefig(stream, format="png", metadata={"Software": None})
     return Image(stream.getvalue(), alt=figure.get_suptitle())
 
@@ -203,6 +236,8 @@ def divided(axes: Axes, counts: pd.DataFrame) -> None:
 
 def shaded(axes: Axes, table: pd.DataFrame, label: str) -> None:
     """A small table of values from 0 up, as shaded squares."""
+    import seaborn as sns
+
     sns.heatmap(
         table,
         vmin=0,
@@ -222,6 +257,8 @@ def grid(axes: Axes, shares: pd.DataFrame, label: str) -> None:
     hidden = np.triu(np.ones(shares.shape, bool)) | (shares == 0)
     notes = shares.map(lambda share: "<1" if share < 0.01 else f"{np.floor(100 * share):.0f}")
     bar = {"label": label, "format": PercentFormatter(1), "shrink": 0.6}
+    import seaborn as sns
+
     sns.heatmap(
         shares,
         vmin=0,

@@ -5,6 +5,13 @@ from dataclasses import dataclass
 from morphvec.errors import MorphvecError, unknown
 from morphvec.notebook.results import PROJECT
 
+BOOK = """
+    00_start_here 01_corpora_and_vectors 02_single_shift 03_multi_shift_voting
+    04_reference_classification 05_frequency_accuracy 06_cell_recovery 07_french_conjugation
+    08_derivational_smoothing 09_smoothing_in_german 10_derivation_generation 11_your_own_corpus
+    12_findings 13_contextual_vectors 14_case_syncretism
+""".split()
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -23,7 +30,7 @@ class Profile:
 
 PROFILES = {
     "smoke": Profile(
-        "00 01 02 03 04 05 06 07 08 09 10 11 12",
+        "00 01 02 03 04 05 06 07 08 09 10 11 12 13 14",
         corpus="framenet[600000]",
         brown="brown[400000]",
         background="framenet[200000]",
@@ -33,7 +40,7 @@ PROFILES = {
     ),
     "seminar": Profile("00 01 02 03 04 05 06 08 10 11 12", "framenet"),
     "full": Profile(
-        "01 02 03 04 05 06 07 08 09 10 12",
+        "01 02 03 04 05 06 07 08 09 10 12 13 14",
         corpus="english-13m",
         parsed="english-13m",
         families="catvar",

@@ -3,23 +3,28 @@
 import json
 import platform
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import distributions
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from morphvec import __version__
 from morphvec.cache import CHECKSUMS, replacing
 
 _PACKAGES = set(
-    "morphvec gensim numba numpy pandas scikit-learn scipy spacy statsmodels torch wordfreq "
+    "gensim numba numpy pandas scikit-learn scipy spacy statsmodels torch transformers wordfreq "
     "en_core_web_lg de_core_news_sm".split()
 )
 
 
 @cache
 def _versions() -> dict[str, str]:
-    found = {each.name: each.version for each in distributions() if each.name in _PACKAGES}
-    return found | {"python": platform.python_version()}
+    versions = {"python": platform.python_version(), "morphvec": __version__}
+    for name in _PACKAGES:
+        with suppress(PackageNotFoundError):  # under pip, spaCy's models are downloads
+            versions[name] = version(name)
+    return versions
 
 
 def write(file: Path, parameters: Mapping[str, Any], seeds: list[int]) -> None:

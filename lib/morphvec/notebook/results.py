@@ -1,12 +1,14 @@
 """The result tables: where they lie, and how they are written and read."""
 
 import os
+import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from morphvec.cache import replacing
+from morphvec.cache import checksum, digest_of, replacing
 from morphvec.data.export import as_text
 from morphvec.errors import MorphvecError
 
@@ -16,25 +18,41 @@ INSTALLED = (_PACKAGE / "book").is_dir()
 PROJECT = _PACKAGE / "book" if INSTALLED else _PACKAGE.parents[1]
 # `morphvec run` sets this. Without it, a notebook writes to a folder of its own under runs/.
 OUT_VARIABLE = "MORPHVEC_OUT"
-# The notebooks' parameters that may name a user's file or folder.
-INPUTS = "corpus background paradigms families ratings questions pairs vectors".split()
 _OUTPUTS = ["data/results", "figures", "exports"]
 
 
-def check_apart(root: Path, inputs: Iterable[object]) -> None:
-    """Refuse a place for outputs from which a run could change one of its inputs."""
-    for given in inputs:
-        if (
-            isinstance(given, str | os.PathLike)
-            and given
-            and (path := Path(given).expanduser()).exists()
-        ):
-            outputs, path = [(root / name).resolve() for name in _OUTPUTS], path.resolve()
-            if any(out.is_relative_to(path) or path.is_relative_to(out) for out in outputs):
-                raise MorphvecError(
-                    f"The run would write into or over its own input, {path}. Choose a folder "
-                    f"outside it with --out, or with {OUT_VARIABLE}."
-                )
+def check_apart(root: Path, parameters: Iterable[object]) -> None:
+    """Refuse a place for outputs from which a run could change a file that a parameter names."""
+    outputs = [(root / name).resolve() for name in _OUTPUTS]
+    texts = [str(value) for value in parameters if isinstance(value, str | os.PathLike)]
+    wholes = [re.sub(r"\[\d+\]$", "", text) for text in texts]  # letters[500] samples letters
+    for name in filter(os.path.exists, map(os.path.expanduser, [*texts, *wholes])):
+        path = Path(name).resolve()
+        if any(out.is_relative_to(path) or path.is_relative_to(out) for out in outputs):
+            raise MorphvecError(
+                f"The run would write into or over its own input, {path}. Choose a folder "
+                f"outside it with --out, or with {OUT_VARIABLE}."
+            )
+
+
+def _listing(folder: Path) -> dict[str, str]:
+    files = filter(Path.is_file, sorted(folder.rglob("*")))
+    return {str(file.relative_to(folder)): checksum([file]) for file in files}
+
+
+def set_aside(folder: Path) -> Path | None:
+    """Move a folder's files, which someone may have edited, to where no run will touch them.
+
+    The place is named after their contents, so that repeating a run does not fill the disk.
+    """
+    if not (contents := _listing(folder)):
+        return None
+    kept = folder.with_name(f"earlier-{folder.name}") / digest_of([contents])[:8]
+    while kept.exists() and _listing(kept) != contents:  # that copy has been edited in its turn
+        kept = kept.with_name(f"{kept.name}+")
+    shutil.rmtree(kept, ignore_errors=True)
+    kept.parent.mkdir(exist_ok=True)
+    return folder.rename(kept)
 
 
 def results_folder(root: Path, profile: str) -> Path:

@@ -24,6 +24,7 @@ from morphvec.notebook.results import (
     check_apart,
     read_table,
     results_folder,
+    set_aside,
     write_table,
 )
 from morphvec.notebook.summary import conclusion
@@ -64,6 +65,7 @@ class Run:
         self.root = Path(os.environ.get(OUT_VARIABLE) or folder).absolute()
         check_apart(self.root, given.values())
         self._tests: dict[tuple[Any, ...], dict[str, Any]] = {}
+        self._exported: set[str] = set()
         plots.use_theme()
 
     def choose[T](self, *, smoke: T, seminar: T | None = None, full: T) -> T:
@@ -123,11 +125,16 @@ class Run:
         Explorer(draw, fields).show(first)
 
     def export(self, name: str) -> Path:
-        """The path for a file to take away. That of an earlier run into this folder is replaced."""
-        file = self.root / "exports" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.unlink(missing_ok=True)
-        return file
+        """The path for a file to take away. All the exports of an earlier run are first set aside."""
+        folder = self.root / "exports"
+        if not self._exported or name in self._exported:
+            self._exported.clear()
+            # A committed notebook must read the same whether or not it has been run before.
+            if (kept := set_aside(folder)) and self.root != PROJECT:
+                say(f"The earlier exports are now in `{kept.relative_to(self.root)}`.")
+        self._exported.add(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / name
 
     def claim(
         self,

@@ -7,13 +7,15 @@ import threading
 
 import numpy as np
 import pytest
+from gensim.models import Word2Vec
 from scipy.special import expit
 
 import morphvec as mv
 from morphvec.cache import data_folder
 from morphvec.data.corpus import Corpus
 from morphvec.vectors import shared
-from morphvec.vectors.training import count_words
+from morphvec.vectors.simd import padded
+from morphvec.vectors.training import Settings, count_words
 
 TRAINERS = ["shared", "gensim"]
 QUICK = dict(vector_size=16, epochs=2, min_count=5)
@@ -39,9 +41,10 @@ def test_the_papers_defaults(brown_space):
     assert brown_space.get_vecattr("the", "count") == 69_971
 
 
-def test_one_step_is_skip_grams_gradient():
+@pytest.mark.parametrize("size", [1, 16, 37, 300])
+def test_one_step_is_skip_grams_gradient(size):
     rng = np.random.default_rng(0)
-    words, contexts = rng.normal(0, 0.4, (2, 4, 8)).astype(np.float32)
+    words, contexts = rng.normal(0, 0.4 / size**0.25, (2, 4, size)).astype(np.float32)
     expected_words, expected_contexts = words.copy(), contexts.copy()
     for word, neighbours in enumerate([[1], [0, 2], [1]]):  # the negative is always word 3
         vector, labels = expected_words[word].copy(), np.array([1] * len(neighbours) + [0])
@@ -54,9 +57,30 @@ def test_one_step_is_skip_grams_gradient():
         np.array([3], np.uint32), np.zeros(4, int), np.ones(4, int), np.full(4, 14)
     )
     text = np.arange(3, dtype=np.int32), np.array([[0, 3]])
+    words, contexts = padded(words), padded(contexts)
     shared.learn(words, contexts, *text, np.float32([0.1]), np.ones(4), noise, 1, 1, rng)
-    np.testing.assert_allclose(words, expected_words, atol=4e-4)
-    np.testing.assert_allclose(contexts, expected_contexts, atol=4e-4)
+    np.testing.assert_allclose(words["row"][:, :size], expected_words, atol=4e-4)
+    np.testing.assert_allclose(contexts["row"][:, :size], expected_contexts, atol=4e-4)
+    assert not words["row"][:, size:].any()
+
+
+@pytest.mark.parametrize("sample", [0, 1e-3, 0.2, 1, 7.5, 300])
+def test_words_are_thinned_as_gensim_thins_them(sample):
+    counts = np.array([50_000, 4_000, 300, 20])
+    model = Word2Vec(sample=sample, min_count=1)
+    model.build_vocab_from_freq(dict(zip("abcd", counts.tolist(), strict=True)))
+    theirs = model.wv.expandos["sample_int"] / 2**32
+    np.testing.assert_allclose(shared.chance_to_keep(counts, sample).clip(max=1), theirs, atol=1e-6)
+
+
+def test_several_workers_learn_and_never_answer_for_one(brown):
+    small = brown.sample(250_000)
+    several = mv.train_vectors(small, workers=2, seed=77, **QUICK)
+    one = mv.train_vectors(small, seed=77, **QUICK)
+    assert "workers" not in Settings().for_trainer()
+    assert Settings(workers=2).for_trainer() != Settings().for_trainer()
+    cosines = [space.vectors[:300] @ space.vectors[:300].T for space in (several, one)]
+    assert np.corrcoef(cosines[0].ravel(), cosines[1].ravel())[0, 1] > 0.95
 
 
 def test_each_word_meets_negatives_in_proportion():
@@ -100,7 +124,7 @@ def test_an_interrupt_stops_training(brown, brown_space, request):
     timer = threading.Timer(1, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        mv.train_vectors(brown, epochs=100)  # a minute or two, if nothing stopped it
+        mv.train_vectors(brown, epochs=500)  # a minute or two, if nothing stopped it
     timer.join()
     assert set(data_folder().glob("cache/shared_skip_gram/*.pkl")) == cached  # so it did not finish
 
@@ -112,6 +136,8 @@ def test_an_interrupt_stops_training(brown, brown_space, request):
         ({"window": 0}, "window must be a whole number"),
         ({"epochs": "ten"}, "epochs must be a whole number"),
         ({"alpha": -1}, "alpha must be a number"),
+        ({"sample": -1}, "sample must be a share"),
+        ({"workers": 0}, "workers must be a whole number"),
         ({"trainer": "gensin"}, "Did you mean 'gensim'"),
         ({}, "too small"),
         ({"tagged": True}, "no tokens tagged"),

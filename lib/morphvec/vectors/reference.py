@@ -25,10 +25,10 @@ class _Sentences:
 def gensim_skip_gram(
     ids: np.ndarray, spans: np.ndarray, counts: np.ndarray, settings: dict[str, Any]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Train with one worker, since several make the result depend on timing."""
+    """Train with one worker unless asked, since several make the result depend on timing."""
     from gensim.models import Word2Vec
 
-    model = Word2Vec(sg=1, workers=1, min_count=1, sorted_vocab=0, **settings)
+    model = Word2Vec(sg=1, min_count=1, sorted_vocab=0, **{"workers": 1} | settings)
     model.build_vocab_from_freq(dict(enumerate(counts.tolist())))
     model.train(_Sentences(ids, spans), total_words=len(ids), epochs=model.epochs)
     rows = [model.wv.key_to_index[word] for word in range(len(counts))]

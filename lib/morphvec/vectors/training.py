@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from gensim.models import KeyedVectors
 
 from morphvec.data.cells import PARTICIPLE, PRETERIT
 from morphvec.data.corpus import Corpus, fold, is_word
-from morphvec.errors import MorphvecError, check_share, check_whole, unknown
+from morphvec.errors import MorphvecError, check_kind, check_share, check_whole, unknown
 from morphvec.vectors.reference import gensim_skip_gram
 from morphvec.vectors.shared import shared_skip_gram
 
@@ -24,7 +25,7 @@ _FEWEST_TO_SHARE = 100  # among fewer words a window's negatives repeat, and sha
 
 @dataclass(frozen=True)
 class Settings:
-    """gensim's parameters, with the paper's values. The paper leaves the last four at gensim's."""
+    """gensim's parameters, with the paper's values. The paper leaves the last five open."""
 
     seed: int = 0
     vector_size: int = 152
@@ -36,18 +37,32 @@ class Settings:
     alpha: float = 0.025
     min_alpha: float = 1e-4
     ns_exponent: float = 0.75
+    workers: int = 1
 
     def __post_init__(self) -> None:
         check_whole("seed", self.seed, 0)
         check_whole("min_count", self.min_count)
-        for name in ("vector_size", "window", "epochs", "negative"):
+        for name in ("vector_size", "window", "epochs", "negative", "workers"):
             check_whole(name, getattr(self, name), 1, 2_000)
-        for name in ("sample", "alpha", "min_alpha", "ns_exponent"):
+        for name in ("alpha", "min_alpha", "ns_exponent"):
             check_share(name, getattr(self, name))
+        if not isinstance(self.sample, Real) or not 0 <= float(self.sample) < np.inf:
+            raise MorphvecError(
+                f"sample must be a share of the text, or from 1 up a count, not {self.sample!r}."
+            )
+
+    def for_trainer(self) -> dict[str, Any]:
+        """As plain numbers, since they key the cache. `workers` is there only if there are several."""
+        plain = {name: type(getattr(Settings, name))(value) for name, value in asdict(self).items()}
+        del plain["min_count"]
+        if self.workers == 1:
+            del plain["workers"]
+        return plain
 
 
 def _number_tokens(corpus: Corpus, tagged: bool) -> tuple[np.ndarray, pd.Series]:
     """A number for each token, and the key that each number stands for (missing: punctuation)."""
+    check_kind("corpus", corpus, Corpus, "mv.read_corpus")
     forms, cells = corpus.tokens["form"].cat, corpus.tokens["cell"]
     words = [fold(form) if is_word(form) else None for form in forms.categories.tolist()]
     marks = ["", *MARKS.values()] if tagged else [""]
@@ -131,11 +146,9 @@ def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVe
         trainer = trainer if len(counts) >= _FEWEST_TO_SHARE else "gensim"
         # A corpus comes sorted by genre or by headword, and the last part would weigh most.
         spans = np.random.default_rng(settings.seed).permutation(spans)
-        passed = {
-            name: type(getattr(Settings, name))(value) for name, value in asdict(settings).items()
-        }
-        del passed["min_count"]
-        calls.setdefault(trainer, []).append((ids, spans, counts.to_numpy(), passed))
+        calls.setdefault(trainer, []).append(
+            (ids, spans, counts.to_numpy(), settings.for_trainer())
+        )
         vocabularies.append((trainer, counts))
     trained = {
         trainer: iter(TRAINERS[trainer].many(batch, "Training spaces"))

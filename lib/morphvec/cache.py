@@ -44,7 +44,7 @@ def progress[T](steps: Iterable[T], label: str, total: int | None = None) -> Ite
     Only a terminal or a live notebook gets one; `morphvec run` lends its terminal to its kernels.
     A notebook draws standard error in the colour of errors, so there it goes to standard output.
     """
-    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     live = getattr(getattr(shell, "kernel", None), "_allow_stdin", False)  # not under papermill
     return tqdm(
         steps,

@@ -1,5 +1,6 @@
 """`Corpus`: a text as one compact table of tokens."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -20,14 +21,29 @@ from morphvec.errors import MorphvecError, check_whole
 type Token = tuple[str, str | None, str | None]
 
 
-def fold(form: str) -> str:
-    """The spelling under which a form is counted: lower case, with straight apostrophes."""
-    return form.lower().replace("’", "'")
+# Ligatures, the long s, and characters that cannot be seen.
+PRINTERS_MARKS = {mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ"}
+PRINTERS_MARKS |= dict.fromkeys("\xad\u200b\u2060", "")
+_VARIANTS = PRINTERS_MARKS | {"’": "'", "İ": "i"}
+_VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
+
+
+def fold(form: str, language: str = "") -> str:
+    """The spelling under which a form is counted: lower case, plain letters, straight apostrophes.
+
+    Turkish and Azerbaijani keep their two i's apart, and a Greek word ends in the final sigma.
+    """
+    if language in ("tr", "az"):
+        form = form.replace("I", "ı")
+    if not form.isascii():
+        form = _VARIANT.sub(lambda variant: _VARIANTS[variant[0]], form)
+    form = form.lower()
+    return form[:-1] + "ς" if form.endswith("σ") and len(form) > 1 else form
 
 
 def is_word(form: str) -> bool:
     """Whether a token is a word or a number, and not punctuation."""
-    return any(map(str.isalnum, form))
+    return form.isalpha() or any(map(str.isalnum, form))
 
 
 def _spread(values: Iterable[str | None], codes: np.ndarray) -> pd.Categorical:
@@ -129,7 +145,7 @@ class Corpus:
 
     def folded(self) -> pd.Series:
         """Each token's form, spelt as `fold` spells it."""
-        return map_types(self.tokens["form"], fold)
+        return map_types(self.tokens["form"], lambda form: fold(form, self.language))
 
     def sample(self, words: int, seed: int = 0) -> "Corpus":
         """Random sentences, in text order, that just reach `words` words.

@@ -12,21 +12,23 @@ THIRD_SINGULAR = "V;PRS;3;SG"
 PRESENT_PARTICIPLE = "V;V.PTCP;PRS"
 IMPERATIVE = "V;IMP"
 
-# Penn, TreeTagger, CLAWS5 and Brown share one table. They disagree on which verbs a tag covers
+# Penn, TreeTagger, CLAWS and Brown share one table. They disagree on which verbs a tag covers
 # (VBD is any verb in Penn, but only *be* in CLAWS5), never on its cell, so no tagset is guessed.
+# CLAWS tells the finite base form (VVB, VV0) from the infinitive (VVI).
 _ENGLISH_TAGS = {
     tag: cell
     for cell, tags in {
-        PRETERIT: "VBD VVD VHD VDD HVD DOD BED BEDZ",
-        PARTICIPLE: "VBN VVN VHN VDN HVN BEN",
-        PLAIN: "VB VV VH VD VBI VVI VHI VDI VVB HV DO BE",
-        PRESENT: "VBP VVP VHP VDP VBB VHB VDB BEM BER",
+        PRETERIT: "VBD VVD VHD VDD HVD DOD BED BEDZ VBDZ VBDR",
+        PARTICIPLE: "VBN VVN VHN VDN HVN BEN VVNK",
+        PLAIN: "VB VV VH VD VBI VVI VHI VDI HV DO BE",
+        PRESENT: "VBP VVP VHP VDP VVB VBB VHB VDB VV0 VB0 VH0 VD0 VBM VBR BEM BER",
         THIRD_SINGULAR: "VBZ VVZ VHZ VDZ HVZ DOZ BEZ",
-        PRESENT_PARTICIPLE: "VBG VVG VHG VDG HVG BEG",
+        PRESENT_PARTICIPLE: "VBG VVG VHG VDG HVG BEG VVGK",
     }.items()
     for tag in tags.split()
 }
-_BROWN_SUFFIXES = re.compile(r"(-TL|-HL|-NC|\*)+$")  # title, headline, cited word, negated
+# Brown's title, headline, cited word and negation; CLAWS7's marks for a word's rarer tags.
+_SUFFIXES = re.compile(r"(-TL|-HL|-NC|[*@%])+$")
 
 _PENN = (
     r"CC|CD|DT|EX|FW|IN|JJ[RS]?|LS|MD|NNP?S?|PDT|POS|PRP\$?|RB[RS]?|RP|SYM|TO|UH|WDT|WP\$?|WRB"
@@ -35,6 +37,12 @@ _PENN = (
 _CLAWS5 = (
     "AJ[0CS]|AT0|AV[0PQ]|CJ[CST]|CRD|DPS|DT[0Q]|EX0|ITJ|NN[012]|NP0|ORD|PN[IPQX]|POS|PR[FP]"
     "|PU[LNQR]|TO0|UNC|V[BDHV][BDGINZ]|VM0|XX0|ZZ0"
+)
+_CLAWS7 = (
+    r"(APPGE|AT1?|BCL|CCB?|CS[ANTW]?|DA[12RT]?|DB2?|DD[12]?|DDQ(GE|V)?|EX|F[OUW]|GE|I[FIOW]|JJ[RT]?"
+    r"|JK|MC[12]?|MC(GE|MC)|M[DF]|ND1|NN[12AB]?|NN[LOTU][12]?|NP[DM]?[12]?|PN1?|PNQ[OSV]|PNX1|PPGE"
+    r"|PPH1|PP[HI][OS][12]|PPX[12]|PPY|R[ALT]|REX|R[GR](QV?|[RT])?|RPK?|TO|UH|V[BDHV][0DGINZ]"
+    r"|VB(D[RZ]|[MR])|VMK?|VV[GN]K|XX|ZZ[12]|Y[A-Z]*)(\d\d)?[@%]?"  # II21 is the first of two words
 )
 _BROWN = (
     r"(AB[LNX]|AP|AT|BE[DGMNRZ]?|BEDZ|C[CDS]|DO[DZ]?|DT[ISX]?|EX|HV[DGNZ]?|IN|JJ[RST]?|MD|N[NPR]S?"
@@ -45,6 +53,7 @@ TAGSETS = {
     "penn": _PENN,
     "treetagger": rf"{_PENN}|V[HV][DGNPZ]?|NPS?|PP\$?|SENT|IN/THAT",
     "claws5": rf"({_CLAWS5})(-({_CLAWS5}))?|\W+",
+    "claws7": rf"{_CLAWS7}(_{_CLAWS7})*|\W+",
     "brown": rf"(FW-)?{_BROWN}(\+{_BROWN})*(-TL|-HL|-NC)*",
     "ud": rf"\w+(\[\w+\])?=.*|ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT"
     rf"|VERB|X|{_PENN}",
@@ -80,10 +89,10 @@ def identify(tags: pd.Series) -> str:
 
 def cell_of(tag: str) -> str | None:
     """The cell that an English tag names. One that hesitates (VVD-VVN, AJ0-VVN) names none."""
-    return _ENGLISH_TAGS.get(_BROWN_SUFFIXES.sub("", tag.upper()))
+    return _ENGLISH_TAGS.get(_SUFFIXES.sub("", tag.upper()))
 
 
 def hesitates(tag: str) -> bool:
     """Whether a tag gives the preterit or the past participle as one reading of two."""
-    readings = tag.upper().split("-")
-    return len(readings) == 2 and not {"VVD", "VVN"}.isdisjoint(readings)
+    readings = re.split("[@%]?[-_]", _SUFFIXES.sub("", tag.upper()))
+    return len(readings) > 1 and not {"VVD", "VVN"}.isdisjoint(readings)

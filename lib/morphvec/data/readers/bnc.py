@@ -11,7 +11,7 @@ from morphvec.data.readers.streams import feed_xml
 
 def read_bnc(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
     """The words and punctuation of each `s`. The tag is `c5`, since `pos` calls all verbs VERB."""
-    parser = etree.XMLPullParser(tag="{*}s", encoding=encoding, remove_comments=True)
+    parser = etree.XMLPullParser(tag="{*}s", encoding=encoding, remove_comments=True, load_dtd=True)
     for _ in feed_xml(file, parser):
         for _, sentence in parser.read_events():
             outer = list(sentence.iterancestors())

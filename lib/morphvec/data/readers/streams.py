@@ -4,6 +4,7 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html.entities import name2codepoint
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +16,7 @@ from morphvec.errors import MorphvecError
 LONGEST_LINE = 1_000_000  # characters, in a format whose lines mean something
 _ENCODING_HINT = "name its encoding, as in encoding='cp1252' or encoding='utf-16'"
 _XML_BLOCK = 2**16
+_UNDECLARED = [etree.ErrorTypes.WAR_UNDECLARED_ENTITY, etree.ErrorTypes.ERR_UNDECLARED_ENTITY]
 
 
 @contextmanager
@@ -44,6 +46,7 @@ def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator
                     f"{file} is not plain text. Export a PDF or a word processor's file as text; "
                     f"if it is text already, {_ENCODING_HINT}."
                 )
+            block += stream.readline(1_000)  # a block ends with its line, if that is not too long
             block += stream.read(1) if block.endswith("\r") else ""
             yield block.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -59,11 +62,25 @@ def read_lines(file: Path, encoding: str | None) -> Iterator[str]:
     yield rest
 
 
+class _StandardEntities(etree.Resolver):
+    """Stands in for any external DTD, which is never read. It declares `&eacute;` and its like."""
+
+    def resolve(self, url: str, name: str, context: Any) -> Any:  # type: ignore[override]
+        declared = (f'<!ENTITY {name} "&#38;#{code};">' for name, code in name2codepoint.items())
+        return self.resolve_string("".join(declared), context, base_url=None)
+
+
 def feed_xml(file: Path, parser: etree.XMLParser) -> Iterator[None]:
     """Give a file to a parser, and pause after each block. No entity is fetched from outside."""
+    parser.resolvers.add(_StandardEntities())
     with _open(file, "rb") as stream:
         while block := stream.read(_XML_BLOCK):
             parser.feed(block)
+            for fault in parser.feed_error_log.filter_types(_UNDECLARED):
+                raise MorphvecError(
+                    f"{file}, line {fault.line}: {fault.message}, and no other file is read for it. "
+                    "Write the character itself in its place."
+                )
             yield
         parser.close()
         yield

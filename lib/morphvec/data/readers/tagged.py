@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from xml.sax.saxutils import unescape
 
@@ -50,7 +50,8 @@ def read_tagged(file: Path, language: str, encoding: str | None) -> Iterator[Tok
         form, _, tag = item.rpartition(mark)
         return (form, None, tag) if form and tag else (item, None, None)
 
-    for item in runs(block.replace("\n", "\n\n") for block in read_blocks(file, encoding)):
+    blocks = (block.replace("\n", "\n\n") for block in read_blocks(file, encoding))
+    for item in chain.from_iterable(runs(blocks)):
         token = None if item == PARAGRAPH else split(item)
         yield token
         if token and token[0] in stops:

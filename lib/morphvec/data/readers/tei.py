@@ -1,87 +1,168 @@
-"""TEI: running text, or words already marked up as `w` elements."""
+"""TEI: running text, in which any of the words may be marked up as `w` elements."""
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from lxml import etree
 
-from morphvec.data.corpus import Token
+from morphvec.data.corpus import Token, is_word
+from morphvec.data.readers import spelling
 from morphvec.data.readers.streams import feed_xml
 from morphvec.data.readers.text import tokenize
 from morphvec.errors import MorphvecError
 
 DEEPEST = 256  # elements inside each other, as in libxml2
 
-_NOT_TEXT = set("teiHeader note fw del gap figDesc".split())
-_NOT_CHOSEN = {"sic", "orig", "abbr"}
-_PARAGRAPHS = set("p ab s u head lg div item cell label trailer speaker stage text".split())
-_EDGES = dict.fromkeys("l lb pb cb milestone".split(), " ") | dict.fromkeys(_PARAGRAPHS, "\n\n")
+_NOT_TEXT = set(
+    "teiHeader standOff facsimile fsdDecl note fw del surplus gap metamark am rt figDesc desc index"
+    " listApp listWit wit witDetail interp interpGrp span fs formula binaryObject".split()
+)
+_ALTERNATIVES = {"choice", "app", "rdgGrp"}
+# Of alternatives, the first with the lowest rank is read. Those that are not named here rank 0.
+_RANKS = {"rdgGrp": 1} | dict.fromkeys(["rdg", "sic", "orig", "abbr"], 2)
+_PARAGRAPHS = set(
+    "p ab s u head lg div div1 div2 div3 div4 div5 div6 div7 item cell label trailer speaker stage"
+    " text salute signed dateline byline opener closer titlePart docAuthor docImprint docEdition"
+    " castItem addrLine figure entry surface".split()
+)
+_LINES = {"l", "lb", "pb", "cb", "gb", "milestone", "line"}
+_APART = set(
+    "q said quote bibl space caesura pause vocal kinesic incident forename surname zone".split()
+)
 _WORDS = {"w", "pc", "c"}
+_NO_BREAK = "\x01"  # stands for break="no"; XML cannot hold it
+_BLANKS = re.compile(r"\n\s+")
+_UNBROKEN = re.compile(rf"([-‐¬]?)(?<!\s)\s*{_NO_BREAK}[\s{_NO_BREAK}]*")
+
+type Piece = str | Token | None  # running text, a marked word, or the end of a sentence
+
+
+@dataclass(slots=True)
+class _Element:
+    name: str
+    marks: Mapping[str, str]
+    pieces: list[Piece]  # its parent's own list, unless what it holds is settled when it ends
+    rank: int = len(_RANKS)  # of the alternative that it holds so far
+
+
+def _joined(text: str) -> str:
+    """Running text with its words whole. The source's blank lines end no paragraph."""
+    text = _BLANKS.sub("\n", text)
+    if _NO_BREAK not in text:
+        return text
+    return _UNBROKEN.sub(lambda joint: f"{joint[1]}\n" if joint[1] else "", text)
+
+
+def _tag(marks: Mapping[str, str]) -> str | None:
+    features, category = marks.get("msd", ""), marks.get("pos")
+    if "=" in features:
+        return f"UPosTag={category}|{features}" if category and "UPos" not in features else features
+    tags = (marks[name] for name in ("c5", "xpos", "pos", "msd", "type", "ana") if name in marks)
+    return next(tags, "").removeprefix("#") or None
 
 
 class _Collector:
-    """What lxml's parser reports to. It gathers both the running text and the marked words."""
+    """What lxml's parser reports to. The outermost element's pieces are the text so far."""
 
-    def __init__(self, file: Path) -> None:
-        self.file, self.has_words = file, False
-        self.text: list[str] = []
-        self.tokens: list[Token | None] = []
-        self._open: list[tuple[str, str]] = []  # each element's name, and the space that it makes
-        self._hidden = self._word = 0  # the depth of the element that is left out, or is a word
-        self._letters: list[str] = []
-        self._marks: Mapping[str, str] = {}
+    def __init__(self, file: Path, language: str) -> None:
+        self.file, self.language = file, language
+        self.open = [_Element("", {}, [])]
+        self.seen: set[str] = set()
+        self.half = ""  # the parts so far of a word that is split between elements
 
     def start(self, tag: str, marks: Mapping[str, str]) -> None:
-        name = tag.rpartition("}")[2]
-        unchosen = name in _NOT_CHOSEN and any(outer == "choice" for outer, _ in self._open)
-        edge = "" if marks.get("break") == "no" else _EDGES.get(name, "")
-        self._open.append((name, edge))
-        if len(self._open) > DEEPEST:
+        name, parent = tag.rpartition("}")[2], self.open[-1]
+        if len(self.open) > DEEPEST:
             raise MorphvecError(f"{self.file} has elements nested over {DEEPEST} deep.")
-        if not self._hidden and (unchosen or name in _NOT_TEXT):
-            self._hidden = len(self._open)
-        elif not self._hidden and not self._word and name in _WORDS:
-            self._word, self._marks, self._letters = len(self._open), marks, []
-            self.has_words |= name == "w"
-        self._edge(name, edge)
+        if name == "include" and any(outer.name == "text" for outer in self.open):
+            raise MorphvecError(
+                f"{self.file} takes text from another file, which is never read. Put it in first, "
+                "as `xmllint --xinclude` does."
+            )
+        if name == "text" and "sourceDoc" in self.seen:
+            raise MorphvecError(
+                f"{self.file} has its text twice, in sourceDoc and in text. Remove one of them."
+            )
+        self.seen.add(name)
+        held = name in _NOT_TEXT or name in _WORDS or _ALTERNATIVES & {name, parent.name}
+        self.open.append(_Element(name, marks, [] if held else parent.pieces))
+        self._edge(self.open[-1])
 
-    def _edge(self, name: str, edge: str) -> None:
-        if not self._hidden:
-            self.text.append(edge)
-            if name in _PARAGRAPHS:
-                self.tokens.append(None)
+    def _edge(self, element: _Element) -> None:
+        if element.marks.get("break") == "no":
+            element.pieces.append(_NO_BREAK)
+        elif element.name in _PARAGRAPHS:
+            element.pieces.append(None)
+        elif element.name in _LINES or element.name in _APART:
+            element.pieces.append("\n" if element.name in _LINES else " ")
 
     def data(self, text: str) -> None:
-        if not self._hidden:
-            self.text.append(text.replace("\n", " "))
-            if self._word:
-                self._letters.append(text)
+        element = self.open[-1]
+        if element.name not in _ALTERNATIVES and element.name != "subst":
+            element.pieces.append(text)
 
     def end(self, tag: str) -> None:
-        depth = len(self._open)
-        self._edge(*self._open.pop())
-        if depth == self._hidden:
-            self._hidden = 0
-        elif depth == self._word:
-            self._word, get = 0, self._marks.get
-            if form := " ".join("".join(self._letters).split()):
-                features = get("msd") if "VerbForm=" in get("msd", "") else None
-                mark = features or get("c5") or get("pos") or get("type")
-                self.tokens.append((form, get("lemma") or get("hw"), mark))
+        element, parent = self.open.pop(), self.open[-1]
+        self._edge(element)
+        standoff = element.name == "app" and "from" in element.marks
+        if element.pieces is parent.pieces or element.name in _NOT_TEXT or standoff:
+            return
+        pieces = self._word(element) if element.name in _WORDS else element.pieces
+        if parent.name not in _ALTERNATIVES:
+            parent.pieces += pieces
+        elif (rank := _RANKS.get(element.name, 0)) < parent.rank:
+            parent.pieces, parent.rank = pieces, rank
+
+    def _word(self, element: _Element) -> list[Piece]:
+        """A `w`, `pc` or `c`: one token, the words inside it, or only characters."""
+        marks, inner = element.marks, [piece for piece in element.pieces if type(piece) is tuple]
+        outer = self.open[-1].name in _WORDS
+        letters = [
+            piece if isinstance(piece, str) else piece[0] for piece in element.pieces if piece
+        ]
+        form = " ".join(self._whole("".join(letters)).split()) or (marks.get("norm", "") * outer)
+        if len(inner) > 1:
+            return [*inner]
+        if marks.get("force") == "weak" and form in ("-", "¬"):
+            return ["\xad"]
+        if element.name != "w" and (
+            outer or is_word(form) or not ("w" in self.seen or _tag(marks))
+        ):
+            return element.pieces
+        if marks.get("part") in ("I", "M"):
+            self.half += form.rstrip("-¬")
+            return []
+        form, self.half = self.half + form, ""
+        if not form:
+            return element.pieces
+        ends = form in ".!?" and not any(around.name == "s" for around in self.open)
+        return [(form, marks.get("lemma") or marks.get("hw"), _tag(marks)), *[None] * ends]
+
+    def _whole(self, word: str) -> str:
+        if "\n" not in word.strip() and _NO_BREAK not in word:
+            return word
+        return spelling.mend(spelling.tidy(_joined(word)), self.language).replace("\n", "")
 
     def close(self) -> None:
         pass
 
 
-def _parts(file: Path, encoding: str | None) -> Iterator[_Collector]:
-    found = _Collector(file)
-    for _ in feed_xml(file, etree.XMLParser(encoding=encoding, target=found)):
-        yield found
-        found.text, found.tokens = [], []
+def _pieces(file: Path, language: str, encoding: str | None) -> Iterator[Piece]:
+    collector = _Collector(file, language)
+    pieces = collector.open[0].pieces
+    for _ in feed_xml(file, etree.XMLParser(encoding=encoding, target=collector, load_dtd=True)):
+        yield from pieces
+        pieces.clear()
 
 
 def read_tei(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
-    """The text without its header, notes and deletions. Of a `choice`, the edited reading."""
-    if any(part.has_words for part in _parts(file, encoding)):
-        return (token for part in _parts(file, encoding) for token in part.tokens)
-    return tokenize(("".join(part.text) for part in _parts(file, encoding)), language)
+    """The text without its header, notes and deletions. Of alternatives, the editor's reading."""
+    for running, pieces in groupby(_pieces(file, language, encoding), lambda p: type(p) is str):
+        if not running:
+            yield from cast(Iterator[Token | None], pieces)
+        elif (text := _joined("".join(cast(Iterator[str], pieces)))).strip():
+            yield from tokenize([text], language)

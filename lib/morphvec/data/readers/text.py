@@ -1,84 +1,75 @@
-"""Plain text: spaCy's rules split the words, and punctuation ends the sentences."""
+"""Plain text: from blocks of characters to tokens and sentences."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import chain, zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 from morphvec.data.corpus import Token, is_word
+from morphvec.data.readers import spelling
 from morphvec.data.readers.streams import read_blocks
+from morphvec.data.readers.words import splitter
 from morphvec.errors import MorphvecError
 
 LONGEST_RUN = 10_000  # characters without a space
-
 PARAGRAPH = "\0"
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-# One spelling for what editors vary: quotes, ellipses, dashes and invisible characters.
-_PLAIN = str.maketrans(
-    dict.fromkeys("’‘ʼ`´", "'")
-    | dict.fromkeys("“”„", '"')
-    | dict.fromkeys("\xad\u200b", "")
-    | dict.fromkeys("‐‑", "-")
-    | {"…": "..."}
-)
-# spaCy splits at these only between letters, which would leave `said,—"No` in one piece.
-_DASH = re.compile(r"(—+|-{2,})")
 _CLOSERS = {'"', "'", ")", "]", "»"}
+_EBOOK_EDGE = re.compile(
+    r"\n(?:\*\*\* ?)?(START|END|End) (?:OF|of) (?:THE |THIS |the )?(?i:Project Gutenberg)"
+    r"(?:[^*]{0,300}\*\*\*(?! ?END))?"
+)
+
+# The tokens between two spaces; the punctuation with which they may end a sentence, or ""; and
+# whether they are only closing punctuation, and so belong to what came before.
+type Run = tuple[tuple[Token, ...], str, bool]
 
 
-class _Run(NamedTuple):
-    """The characters between two spaces."""
-
-    tokens: tuple[Token, ...]
-    stop: str  # the punctuation with which it may end a sentence, or ""
-    closes: bool  # it is only closing punctuation, and so belongs to what came before
-    lower: bool  # it starts in lower case
+def check_length(run: str) -> None:
+    """Refuse a run that cannot be a word."""
+    if len(run) > LONGEST_RUN:
+        raise MorphvecError(
+            f"The text has over {LONGEST_RUN:,} characters without a space, from {run[:30]!r}. "
+            "Remove them, or put spaces between the words."
+        )
 
 
 @cache
-def _analyser(language: str) -> Callable[[str], _Run]:
-    import spacy
+def _analyser(language: str) -> Callable[[str], Run]:
+    split = splitter(language)
+    stops = ".!?" + spelling.STOPS + spelling.WIDE_STOPS + ";" * (language in ("el", "grc"))
 
-    try:
-        tokenizer = spacy.blank(language).tokenizer
-    except ImportError as error:
-        raise MorphvecError(
-            f"spaCy cannot split the words of language {language!r}. Give a code such as 'en' or "
-            "'fr', or 'xx' for rules that suit most languages written with spaces."
-        ) from error
-
-    @lru_cache(maxsize=2**20)
-    def analyse(run: str) -> _Run:
-        if len(run) > LONGEST_RUN:
-            raise MorphvecError(
-                f"The text has over {LONGEST_RUN:,} characters without a space, from {run[:30]!r}."
-            )
-        run = unicodedata.normalize("NFC", run).translate(_PLAIN)
-        forms = [token.text for part in _DASH.split(run) for token in tokenizer(part)]
+    @lru_cache(2**20)
+    def analyse(run: str) -> Run:
+        check_length(run)
+        if spelling.BROKEN in run:
+            run = spelling.mend(run, language)
+        forms = split(run)
+        tokens = tuple([(form, None, None) for form in forms])
+        if run[-1:].isalpha():
+            return tokens, "", False
         last = next((form for form in reversed(forms) if form not in _CLOSERS), "")
-        stops = bool(last) and not last.strip(".!?")
-        closes = not is_word(run) and (stops or run.startswith((")", "]", "»")))
-        stop = run[run.rindex(last) :] if stops else ""
-        return _Run(tuple((form, None, None) for form in forms), stop, closes, run[:1].islower())
+        stop = run[run.rindex(last) :] if last and not last.strip(stops) else ""
+        return tokens, stop, (bool(stop) or run.startswith((")", "]", "»"))) and not is_word(run)
 
     return analyse
 
 
-def runs(blocks: Iterable[str]) -> Iterator[str]:
-    """What stands between spaces, and `PARAGRAPH` for a blank line."""
+def runs(blocks: Iterable[str], tidy: Callable[[str], str] = str) -> Iterator[list[str]]:
+    """Block by block, what stands between spaces, and `PARAGRAPH` for a blank line."""
     rest = ""
     for block in blocks:
         text = _BLANK_LINE.sub(f" {PARAGRAPH} ", rest + block)
-        found = text.split()
+        whole = tidy(text).split()
         # What ends a block may go on in the next: a word, or the first half of a blank line.
-        if found and not text[-1].isspace() and len(found[-1]) <= LONGEST_RUN:
-            rest = found.pop()
-        else:
-            rest = "\n" if "\n" in text[len(text.rstrip()) :] else ""
-        yield from found
-    yield from rest.split()
+        last = whole.pop() if whole else ""
+        check_length(last)
+        ending = text.rstrip()
+        space = text[len(ending) :]
+        rest = last + "\xad" * ending.endswith("\xad") + ("\n" if "\n" in space else space[:1])
+        yield whole
+    yield tidy(rest).split()
 
 
 def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
@@ -88,21 +79,37 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
     quotes, unless lower case follows, as in `"Why?" she asked`. A line break is only a space.
     """
     analyse, pending = _analyser(language), ""
-    for run in runs(blocks):
+    for run in chain.from_iterable(runs(blocks, spelling.tidy)):
         if run == PARAGRAPH:
             pending = ""
             yield None
             continue
-        tokens, stop, closes, lower = analyse(run)
+        tokens, stop, closes = analyse(run)
         if pending and closes:
             pending += run
         else:
-            if pending and (pending == "." or not lower):
+            if pending and (pending == "." or not run[0].islower()):
                 yield None
             pending = stop
         yield from tokens
+    if pending:
+        yield None
+
+
+def _without_licence(blocks: Iterable[str]) -> Iterator[str]:
+    """A text, less what Project Gutenberg puts around a book, and its underscores for italics."""
+    inside, ebook = True, False
+    for block in blocks:
+        pieces = _EBOOK_EDGE.split("\n" + block)
+        pieces[0] = pieces[0][1:]
+        for piece, edge in zip_longest(pieces[::2], pieces[1::2], fillvalue=""):
+            if inside and edge != "START":
+                yield piece.replace("_", "") if ebook else piece
+            if edge:
+                inside, ebook = edge == "START", True
+                yield "\n\n"
 
 
 def read_text(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
     """The tokens of a plain text file."""
-    return tokenize(read_blocks(file, encoding), language)
+    return tokenize(_without_licence(read_blocks(file, encoding)), language)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from test_readers import column, sentences, tei
 
 import morphvec as mv
-from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of, features_of
+from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of
 from morphvec.data.corpus import Corpus
 from morphvec.data.readers.files import READERS
 

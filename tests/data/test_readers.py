@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import morphvec as mv
-from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of, hesitates
+from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of
+from morphvec.data.tagsets import hesitates
 from morphvec.data.corpus import Corpus, join
 from morphvec.data.readers.packaged import read_framenet
 from morphvec.data.readers.text import tokenize

@@ -6,7 +6,7 @@ export PATH := $(ENV)/bin:$(PATH)
 export JUPYTER_PREFER_ENV_PATH := 1
 PYTHON := "$(ENV)/bin/python"
 
-.PHONY: seminar full lab study test check-seminar check-wheel bench handouts site classroom
+.PHONY: seminar full lab study test check-seminar check-wheel check-encoder bench handouts site classroom
 
 seminar: .conda/.ready
 	$(PYTHON) -m morphvec run
@@ -36,6 +36,9 @@ check-seminar: .conda/.ready
 
 check-wheel: .conda/.ready
 	tests/wheel.sh
+
+check-encoder: .conda/.ready
+	$(PYTHON) tests/real_encoder.py
 
 study: .conda/.ready
 	$(PYTHON) -m morphvec study handouts

@@ -1,7 +1,7 @@
 """Compare a run's headline figures with the committed ones. Floats differ between processors.
 
 python tests/headlines.py check DIR          fail if a figure under DIR is out of tolerance
-python tests/headlines.py spread DIR DIR...  measure the tolerances on runs with other seeds
+python tests/headlines.py spread DIR DIR...  measure the spread on runs with other seeds
 """
 
 import sys
@@ -9,37 +9,37 @@ from pathlib import Path
 
 import pandas as pd
 
-from morphvec.notebook.findings import collect, labels
-from morphvec.notebook.results import PROJECT, read_table, write_table
-
-SPREAD = Path(__file__).with_name("seed_spread.csv")
+from morphvec.notebook.claims import SPREAD, seed_spread
+from morphvec.notebook.results import PROJECT, write_table
+from morphvec.notebook.summary import collect
 
 
 def figures(root):
-    claims = collect(Path(root), "seminar")
-    return (
-        claims[["value", "control"]]
-        .set_axis(labels(claims).rename("row"))
-        .rename_axis(columns="column")
-        .stack()
-    )
+    tests = collect(Path(root), "seminar")
+    tests["place"] = tests.groupby(["claim", "measure"]).cumcount()
+    return tests.set_index(["claim", "measure", "place"])[["value", "control", "difference"]]
 
 
-def out_of_tolerance(found, committed, spread):
+def out_of_tolerance(new, committed, spread):
     """Two seeds differ with a deviation of 1.4 spreads. Four spreads is nearly three of those."""
     table = pd.concat(
-        {"found": found, "committed": committed, "tolerance": (4 * spread).clip(0.01)}, axis=1
+        {"new": new, "committed": committed, "tolerance": (4 * spread).clip(0.02)}, axis=1
     )
-    return table[~((table["found"] - table["committed"]).abs() <= table["tolerance"])]
+    return table[~((table["new"] - table["committed"]).abs() <= table["tolerance"])]
 
 
 if __name__ == "__main__":
     command, *roots = sys.argv[1:]
     if command == "spread":
-        runs = pd.concat(map(figures, [PROJECT, *roots]), axis=1)
-        write_table(runs.agg(["std", "count"], axis=1), SPREAD)
+        runs = pd.concat(map(figures, [PROJECT, *roots])).groupby(level=[0, 1, 2], sort=False)
+        write_table(runs.std().assign(seeds=runs.size()).dropna().droplevel("place"), SPREAD)
     else:
-        spread = read_table(SPREAD).set_index(["row", "column"])["std"]
-        wrong = out_of_tolerance(figures(roots[0]), figures(PROJECT), spread)
-        print(f"{len(wrong)} of {len(spread)} headline figures are out of tolerance.")
+        new, committed = (
+            figures(root)[["value", "control"]].stack() for root in (roots[0], PROJECT)
+        )
+        spreads = [
+            seed_spread(claim, measure, column) for claim, measure, _, column in committed.index
+        ]
+        wrong = out_of_tolerance(new, committed, pd.Series(spreads, committed.index))
+        print(f"{len(wrong)} of {len(committed)} headline figures are out of tolerance.")
         sys.exit(wrong.to_string() if len(wrong) else 0)

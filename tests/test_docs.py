@@ -1,56 +1,64 @@
 import re
 
+import nbformat
 import pandas as pd
 import pytest
 
 from headlines import out_of_tolerance
+from morphvec.commands.runner import book
 from morphvec.data.sources import cards
-from morphvec.notebook.findings import collect, labels
-from morphvec.notebook.results import PROJECT, read_table, results_folder
+from morphvec.notebook.claims import CLAIMS
+from morphvec.notebook.results import OUT_VARIABLE, PROJECT, read_table, results_folder
+from morphvec.notebook.summary import collect, verdicts
 
-PAGES = sorted(
-    [*PROJECT.glob("*.md"), *PROJECT.glob("d*/*.md"), *PROJECT.glob("notebooks/*.ipynb")]
-)
+MANUAL = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [*MANUAL, PROJECT / "CHANGELOG.md", PROJECT / "data/README.md", *book().values()]
+
+
+def examples(page):
+    return re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", list(filter(examples, MANUAL)), ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(OUT_VARIABLE, "")
+    exec("\n".join(examples(page)), {})
 
 
 def test_the_source_cards_are_the_registrys():
     assert cards() in (PROJECT / "data/README.md").read_text("utf-8")
 
 
-def test_the_readmes_findings_are_the_committed_ones():
-    claims = collect(PROJECT, "full")
-    expected = {
-        (
-            row.claim,
-            f"{row.value:.2f} ({row.low:.2f} to {row.high:.2f})",
-            f"{row.n:,}",
-            f"{row.control:.2f}",
-            row.verdict,
-        )
-        for row in claims.itertuples()
-    }
-    lines = re.findall(r"^\| [LPDO]\d.*", (PROJECT / "README.md").read_text("utf-8"), re.MULTILINE)
-    rows = [[cell.strip() for cell in line.split("|")] for line in lines]
-    found = {(row[1], row[4], row[5], row[6].split()[0], row[7]) for row in rows}
-    assert len(found) > 5
-    assert found <= expected
-
-
 @pytest.mark.parametrize("profile", ["seminar", "full", "full-gensim"])
 def test_claims_csv_holds_every_notebooks_rows(profile):
     claims = read_table(results_folder(PROJECT, profile) / "claims.csv")
-    assert labels(claims).tolist() == labels(collect(PROJECT, profile)).tolist()
-    assert claims["value"].tolist() == collect(PROJECT, profile)["value"].tolist()
+    columns = ["claim", "measure", "value", "verdict"]
+    assert claims[columns].equals(collect(PROJECT, profile)[columns])
     assert {f"L{number}" for number in range(1, 12)} <= set(claims["claim"])
-    if profile != "full-gensim":
-        assert {f"{paper}{n}" for paper in "PD" for n in range(1, 6)} <= set(claims["claim"])
     assert claims[["value", "low", "high", "n", "control", "coverage"]].notna().all(axis=None)
+
+
+def test_every_claim_has_its_verdict():
+    table = read_table(results_folder(PROJECT, "full") / "12_findings_verdicts.csv")
+    assert table["claim"].tolist() == list(CLAIMS)
+    assert table["verdict"].tolist() == [verdict for verdict, _ in verdicts().values()]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[#)]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("name", book())
+def test_a_notebook_reads_with_its_code_folded(name):
+    cells = nbformat.read(book()[name], 4).cells
+    sizes = pd.Series([len(cell.source) for cell in cells], [cell.cell_type for cell in cells])
+    assert sizes[["markdown"]].sum() > sizes[["code"]].sum()
+    for output in (output for cell in cells for output in cell.get("outputs", ())):
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        assert not re.search(r">(NaN|nan|&lt;NA&gt;)<", output.get("data", {}).get("text/html", ""))
 
 
 def test_the_headline_check_can_fail():

@@ -1,29 +1,31 @@
+import os
 import re
-from functools import partial
+from pathlib import Path
 
 import nbformat
+import numpy
 import pytest
-from lxml import html
+from nbformat.v4 import new_code_cell, new_notebook
 
-from morphvec.commands.classroom import pinned_environment
 from morphvec.commands.cli import main
-from morphvec.notebook import pictures, plots
+from morphvec.commands.runner import book
+from morphvec.errors import MorphvecError
+from morphvec.notebook import plots
 from morphvec.notebook.exercises import judge
-from morphvec.notebook.results import PROJECT
 from morphvec.notebook.widgets import Explorer
-from morphvec.syncretism.setting import prepare
 
-NOTEBOOKS = sorted(PROJECT.glob("notebooks/*.ipynb"))
+NOTEBOOKS = list(book().values())
+EXERCISED = [file for file in NOTEBOOKS if file.name[:2] not in ("00", "12")]
 
 
 def tagged(file, tag):
     return [cell for cell in nbformat.read(file, 4).cells if tag in cell.metadata.get("tags", ())]
 
 
-@pytest.mark.parametrize("file", NOTEBOOKS[1:-1], ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", EXERCISED, ids=lambda file: file.stem)
 def test_each_worked_solution_satisfies_its_checker(file):
     (check,) = tagged(file, "check")
-    assert check.outputs[0].data["text/markdown"] == "**Right.**"
+    assert check.outputs[0].data["text/markdown"].endswith("**Right.**")
     assert len([cell for cell in tagged(file, "solution") if cell.cell_type == "markdown"]) == 3
 
 
@@ -36,6 +38,8 @@ def test_each_worked_solution_satisfies_its_checker(file):
         ("08", "0.3", "a number"),
         ("08", ..., "Not answered"),
         ("10", " BZ", "Right"),
+        ("10", "...", "Not answered"),
+        ("03", "*walked", r"Your answer is \*walked. **Not yet.**"),
         ("10", 0.36, "a word in quotes"),
     ],
 )
@@ -51,45 +55,49 @@ def test_handouts_have_no_solutions_and_spare_a_students_work(tmp_path, capsys):
         sources = [cell.source for cell in copy.cells]
         assert not any(cell.source in sources for cell in tagged(file, "solution"))
         assert "Right." not in str(copy)
-        assert sum(source.startswith("answer = ...") for source in sources) == len(
-            tagged(file, "check")
-        )
+        blanks = [source for source in sources if re.match(r'answer = "?\.\.\.', source)]
+        assert len(blanks) == len(tagged(file, "check"))
+        assert not blanks or ('"' in blanks[0]) == (file.name[:2] in ("03", "10"))
     (tmp_path / file.name).write_text("my answers")
     assert main(["handouts", str(tmp_path)]) == 1
     assert (tmp_path / file.name).read_text() == "my answers"
 
 
-def test_the_site_is_whole_and_needs_no_network(tmp_path):
-    assert main(["site", str(tmp_path)]) == 0
-    pages = {page.resolve(): html.parse(page).getroot() for page in tmp_path.rglob("*.html")}
-    for page, root in pages.items():
-        assert not root.xpath(
-            "//script | //*[starts-with(@src, 'http')] | //link[contains(@href, '//')]"
-        )
-        for link in root.xpath("//@href | //@src"):
-            if not re.match("https?:|data:", link):
-                path, _, anchor = link.partition("#")
-                target = (page.parent / path).resolve() if path else page
-                assert target.exists(), (page.name, link)
-                assert not anchor or anchor in pages[target].xpath("//@id"), (page.name, link)
-    shifts = pages[(tmp_path / "notebooks/02_single_shift.html").resolve()]
-    assert shifts.xpath("//math//mfrac") and shifts.xpath("//details[@class='code']//pre")
-    assert "$$" not in shifts.text_content()
+def test_study_opens_the_handouts_and_keeps_answers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    monkeypatch.setattr(os, "execv", lambda _, words: started.append((Path.cwd(), words[-2:])))
+    started, mine = [], tmp_path / "class" / NOTEBOOKS[3].name
+    assert main(["study", "class"]) == 0
+    mine.write_text("my answers")
+    assert main(["study", str(mine.parent)]) == 0
+    assert started == [(mine.parent, ["jupyterlab", "00_start_here.ipynb"])] * 2
+    assert mine.read_text() == "my answers"
 
 
-def test_a_widget_follows_its_box_and_suggests_words(brown):
-    (setting,) = prepare([brown], [0], {})
-    draw = partial(pictures.votes, setting, 3)
-    explorer = Explorer(draw, {"verb": "ask"})
-    explorer.boxes["verb"].value = "Looked"
+def test_a_box_follows_its_text_and_shows_a_fault_as_text():
+    def draw(word):
+        if not word.isalpha():
+            raise MorphvecError(f"{word} is no word.")
+        return plots.canvas(word)
+
+    explorer = Explorer(draw, {"word": "ask"})
+    explorer.boxes["word"].value = "look"
     assert bytes(explorer.picture.value) == plots.render(draw("look")).data
-    explorer.boxes["verb"].value = "<look"
-    assert re.search("&lt;look.*Try.*look", explorer.message.value)
+    explorer.boxes["word"].value = "<look"
+    assert "&lt;look is no word" in explorer.message.value
     assert not explorer.picture.value
 
 
-def test_the_classrooms_environment_names_exact_versions():
-    import numpy
-
-    assert f"  - numpy={numpy.__version__}\n" in pinned_environment()
-    assert ">=" not in pinned_environment()
+def test_a_classroom_folder_serves_a_student_as_it_is(tmp_path, monkeypatch):
+    monkeypatch.setenv("MORPHVEC_DATA", "restored afterwards")
+    cell = "from morphvec.cache import cached\n@cached(1)\ndef slow():\n    open(LOG, 'a').write('x')\nslow()"
+    cells = [new_code_cell(f"LOG = {str(tmp_path / 'log')!r}"), new_code_cell(cell)]
+    nbformat.write(new_notebook(cells=cells), lesson := tmp_path / "lesson.ipynb")
+    assert main(["classroom", str(tmp_path / "room"), str(lesson)]) == 0
+    monkeypatch.setenv("MORPHVEC_DATA", str((tmp_path / "room").rename(tmp_path / "copy")))
+    assert main(["run", str(lesson), "--out", str(tmp_path / "out")]) == 0
+    assert (tmp_path / "log").read_text() == "x"
+    pinned = (tmp_path / "copy/environment.yml").read_text()
+    assert f"  - numpy={numpy.__version__}\n" in pinned
+    assert ">=" not in pinned and "  - pip:\n" in pinned

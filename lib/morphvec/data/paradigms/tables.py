@@ -93,7 +93,7 @@ def _folded(table: pd.DataFrame, language: str) -> pd.DataFrame:
     forms = table["form"]
     others = ~forms.str.fullmatch("[a-zа-яё]+")  # folding leaves plain lower case as it is
     if others.any():
-        forms = forms.mask(others, forms[others].map(fold))
+        forms = forms.mask(others, forms[others].map(partial(fold, language=language)))
         table = table.assign(form=forms).drop_duplicates(ignore_index=True)
     return table
 

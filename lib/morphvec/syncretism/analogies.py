@@ -13,10 +13,7 @@ import pandas as pd
 from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
-from morphvec.data.cells import PARTICIPLE, PRETERIT
-from morphvec.vectors.training import MARKS
-
-_BATCH = 1024  # queries at once: this bounds the memory
+_BATCH = 512  # queries at once: this bounds the memory
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,6 @@ class Problem:
     in_source: np.ndarray  # for each word, whether it is tagged with the source cell
     in_target: np.ndarray
     candidates: np.ndarray  # for each word, whether it may be an answer
-    contexts: np.ndarray | None = None
 
     @property
     def shifts(self) -> np.ndarray:
@@ -40,33 +36,22 @@ class Problem:
 type Solver = Callable[[Problem, np.ndarray], np.ndarray]
 
 
-def rows(space: KeyedVectors, verbs: pd.DataFrame, backwards: bool = False) -> list[np.ndarray]:
-    """The rows of the verbs' preterits and of their participles in a tagged space."""
-    keys = [verbs["preterit"] + MARKS[PRETERIT], verbs["participle"] + MARKS[PARTICIPLE]]
-    found = [np.array([space.key_to_index[key] for key in column], int) for column in keys]
-    return found[::-1] if backwards else found
+def rows(space: KeyedVectors, lexemes: pd.DataFrame, backwards: bool = False) -> list[np.ndarray]:
+    """The lexemes' rows in a tagged space: those of the source cell, and of the target cell."""
+    keys = lexemes["source"] + space.marks[0], lexemes["target"] + space.marks[1]
+    numbers = [np.array([space.key_to_index[key] for key in column], int) for column in keys]
+    return numbers[::-1] if backwards else numbers
 
 
 def pose(
     space: KeyedVectors, references: pd.DataFrame, backwards: bool = False, cell_only: bool = False
 ) -> Problem:
-    """From preterit to participle, or `backwards`. `cell_only` admits only the target cell's words."""
-    marks = [MARKS[PRETERIT], MARKS[PARTICIPLE]][:: -1 if backwards else 1]
-    in_source, in_target = (
-        np.array([key.endswith(mark) for key in space.index_to_key]) for mark in marks
-    )
+    """From source to target, or `backwards`. `cell_only` admits only the target cell's words."""
+    marks = space.marks[::-1] if backwards else space.marks
+    in_source, in_target = (pd.Index(space.index_to_key).str.endswith(mark) for mark in marks)
     sources, targets = rows(space, references, backwards)
     candidates = in_target if cell_only else np.ones(len(space), bool)
-    contexts = getattr(space, "context_vectors", None)
-    return Problem(
-        normalize(space.vectors),
-        sources,
-        targets,
-        in_source,
-        in_target,
-        candidates,
-        contexts,
-    )
+    return Problem(normalize(space.vectors), sources, targets, in_source, in_target, candidates)
 
 
 def rank_of(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -77,23 +62,23 @@ def rank_of(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 def solve(
     space: KeyedVectors,
-    verbs: pd.DataFrame,
+    lexemes: pd.DataFrame,
     references: pd.DataFrame,
     solvers: Mapping[str, Solver],
     backwards: bool = False,
     cell_only: bool = False,
 ) -> pd.DataFrame:
-    """A row for each solver and verb: its answer, the expected form's rank, and if that is 1."""
+    """A row for each solver and lexeme: its answer, the expected form's rank, and if that is 1."""
     problem = pose(space, references, backwards, cell_only)
-    queries, targets = rows(space, verbs, backwards)
+    queries, targets = rows(space, lexemes, backwards)
     parts = []
     for name, solver in solvers.items():
-        for start in range(0, len(verbs) or 1, _BATCH):
+        for start in range(0, len(lexemes) or 1, _BATCH):
             batch = slice(start, start + _BATCH)
             scores = solver(problem, queries[batch])
             ranks = rank_of(scores, targets[batch])
             answers = [space.index_to_key[row] for row in scores.argmax(axis=1)]
-            part = verbs[batch][["frequency"]].assign(
+            part = lexemes[batch][["frequency"]].assign(
                 solver=name, answer=answers, rank=ranks, correct=ranks == 1
             )
             parts.append(part)

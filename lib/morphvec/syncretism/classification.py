@@ -1,136 +1,94 @@
 """The paper's classification of untagged forms by their nearest reference, and its split formula."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 from scipy.linalg import orthogonal_procrustes
 from sklearn.preprocessing import normalize
 
-from morphvec.data.paradigms.tables import read_paradigms
-from morphvec.syncretism.analogies import solve
-from morphvec.syncretism.shifts import cosine, ends, rank_by_reference
-from morphvec.syncretism.solvers import mean_shift, no_shift
-from morphvec.syncretism.verbs import space_verbs
+from morphvec.syncretism.analogies import rows
+from morphvec.syncretism.shifts import cosine, ends
 
 
-def _unit(space: KeyedVectors, words: pd.Series) -> np.ndarray:
+def unit(space: KeyedVectors, words: Iterable[str]) -> np.ndarray:
+    """The words' vectors, of length 1."""
     return normalize(space.vectors[[space.key_to_index[word] for word in words]])
 
 
 def classify(untagged: KeyedVectors, forms: pd.Series, references: pd.DataFrame) -> pd.DataFrame:
-    """For each form, the nearest of the references' preterits, participles and sums of the two."""
-    first, second = references["preterit"], references["participle"]
-    preterits, participles = _unit(untagged, first), _unit(untagged, second)
-    vectors = np.vstack([preterits, participles, normalize(preterits + participles)])
-    nearest = (_unit(untagged, forms) @ vectors.T).argmax(axis=1)
+    """For each form, the nearest of the references' two forms and of the sums of the two."""
+    first, second = references["source"], references["target"]
+    sources, targets = unit(untagged, first), unit(untagged, second)
+    vectors = np.vstack([sources, targets, normalize(sources + targets)])
+    nearest = (unit(untagged, forms) @ vectors.T).argmax(axis=1)
     kind, reference = np.divmod(nearest, len(references))
     names = np.concatenate([first, second, first + "+" + second])
-    return pd.DataFrame(
-        {
-            "form": forms,
-            "nearest": names[nearest],
-            "reference": references.index[reference],
-            "sum": kind == 2,
-        }
-    )
-
-
-def one_cell_forms(verbs: pd.DataFrame, references: pd.DataFrame) -> pd.Series:
-    """The control: preterits and participles of other verbs that fill no second cell."""
-    cells = read_paradigms("en").groupby("form")["cell"].nunique()
-    others = verbs.drop(references.index)
-    forms = pd.concat([others["preterit"], others["participle"]]).drop_duplicates()
-    return forms[forms.map(cells) == 1].reset_index(drop=True)
-
-
-def try_shifts(
-    tagged: KeyedVectors, classes: pd.DataFrame, verbs: pd.DataFrame, references: pd.DataFrame
-) -> pd.DataFrame:
-    """The participle's rank for each classified verb, under the paper's shift and its controls.
-
-    A random reference has a row for each of the other references, so its mean is exact.
-    """
-    verbs = verbs.loc[classes.index]
-    ranks = rank_by_reference(tagged, verbs, references).stack().rename("rank").reset_index()
-    own = ranks["reference"] == ranks["lexeme"].map(classes["reference"])
-    ranks["solver"] = np.where(own, "nearest reference", "random reference (control)")
-    rivals = solve(
-        tagged, verbs, references, {"mean shift": mean_shift, "no shift (control)": no_shift}
-    )
-    table = pd.concat([ranks[own], ranks[~own], rivals])[["lexeme", "solver", "rank"]]
-    return table.assign(sum=table["lexeme"].map(classes["sum"]))
-
-
-def class_table(classes: pd.DataFrame, ranks: pd.Series) -> pd.DataFrame:
-    """The slides' table: for each reference vector, its forms and their participles' ranks."""
-    groups = classes.assign(rank=ranks).groupby("nearest")
-    return groups.agg(
-        first_forms=("form", lambda forms: ", ".join(forms[:5])),
-        their_ranks=("rank", lambda found: ", ".join(f"{rank:.0f}" for rank in found[:5])),
-        median_rank=("rank", "median"),
-        forms=("form", "size"),
-    )
+    table = pd.DataFrame({"form": forms, "nearest": names[nearest], "sum": kind == 2})
+    return table.assign(reference=references.index[reference])
 
 
 def alignment(space: KeyedVectors, tagged: KeyedVectors) -> np.ndarray:
     """The rotation that best lays `space` on `tagged` (orthogonal Procrustes).
 
-    It is fitted on shared words that no lexicon form of the two cells spells, so it has seen none
-    of the vectors that it is used to judge.
+    It is fitted on shared words whose spelling has no mark in `tagged`, so it has seen none of the
+    vectors that it is used to judge.
     """
-    past = set(read_paradigms("en").query("cell.str.contains('PST')")["form"])
-    shared = pd.Series(
-        [
-            word
-            for word in space.index_to_key
-            if word in tagged and word.partition("/")[0] not in past
-        ]
-    )
-    return orthogonal_procrustes(_unit(space, shared), _unit(tagged, shared))[0]
+    marks = tuple(tagged.marks)
+    marked = {key.rpartition("/")[0] for key in tagged.index_to_key if key.endswith(marks)}
+    shared = [key for key in space.index_to_key if key in tagged and key not in marked]
+    shared = [key for key in shared if not key.endswith(marks)]
+    return orthogonal_procrustes(unit(space, shared), unit(tagged, shared))[0]
 
 
-def split_error(
-    preterits: np.ndarray, participles: np.ndarray, tagged: KeyedVectors, verbs: pd.DataFrame
-) -> np.ndarray:
-    """For each verb, 1 minus the mean cosine of two aligned vectors with its true two."""
-    true_preterits, true_participles = ends(tagged, verbs)
-    return 1 - (cosine(preterits, true_preterits) + cosine(participles, true_participles)) / 2
-
-
-def split_errors(
-    untagged: KeyedVectors, tagged: KeyedVectors, verbs: pd.DataFrame, references: pd.DataFrame
+def score_halves(
+    halves: Iterable[np.ndarray], tagged: KeyedVectors, lexemes: pd.DataFrame
 ) -> pd.DataFrame:
-    """The error of the paper's formula for each verb, beside no split and two variants."""
-    rotation = alignment(untagged, tagged)
-    forms = _unit(untagged, verbs["preterit"]) @ rotation
-    shifts = (
-        _unit(untagged, references["participle"]) - _unit(untagged, references["preterit"])
-    ) @ rotation
-    nearest = shifts[
-        references.index.get_indexer(classify(untagged, verbs["preterit"], references)["reference"])
-    ]
+    """How well each lexeme's two aligned vectors match its true two.
+
+    `nearest` is the share of the two whose nearest word is their true vector, and `both` says if
+    both are so. `error` is 1 less their mean cosine with the true vectors.
+    """
+    words, hits, cosines = normalize(tagged.vectors), [], []
+    for half, true in zip(halves, rows(tagged, lexemes), strict=True):
+        hits.append((half @ words.T).argmax(axis=1) == true)
+        cosines.append(cosine(half, words[true]))
+    scores = {
+        "nearest": np.mean(hits, 0),
+        "both": np.all(hits, 0),
+        "error": 1 - np.mean(cosines, 0),
+    }
+    return pd.DataFrame(scores, lexemes.index, dtype=float)
+
+
+def split_scores(
+    untagged: KeyedVectors, tagged: KeyedVectors, lexemes: pd.DataFrame, references: pd.DataFrame
+) -> pd.DataFrame:
+    """`score_halves` for each lexeme under the paper's formula, two variants and two controls."""
+    rotation, forms = alignment(untagged, tagged), unit(untagged, lexemes["source"])
+    shifts = unit(untagged, references["target"]) - unit(untagged, references["source"])
+    models = classify(untagged, lexemes["source"], references)["reference"]
+    nearest = shifts[references.index.get_indexer(models)]
+    words = normalize(np.random.default_rng(0).choice(untagged.vectors, 2 * len(forms)))
+    random = normalize(words[::2] - words[1::2]) * np.linalg.norm(nearest, axis=1, keepdims=True)
     splits = {
         "the paper's formula": nearest,
-        "no split (control)": 0 * nearest,
         "with the mean shift (ours)": shifts.mean(axis=0),
         "with half the mean shift (ours)": shifts.mean(axis=0) / 2,
+        "with a random shift (control)": random,
+        "no split (control)": 0,
     }
-    errors = {
-        name: split_error((forms - shift) / 2, (forms + shift) / 2, tagged, verbs)
-        for name, shift in splits.items()
-    }
-    return (
-        pd.DataFrame(errors, verbs.index)
-        .melt(var_name="split", value_name="error", ignore_index=False)
-        .reset_index()
-    )
+    scores = {}
+    for name, shift in splits.items():
+        halves = (forms - shift) / 2 @ rotation, (forms + shift) / 2 @ rotation
+        scores[name] = score_halves(halves, tagged, lexemes)
+    return pd.concat(scores, names=["split", "lexeme"]).reset_index()
 
 
-def space_errors(space: KeyedVectors, tagged: KeyedVectors, verbs: pd.DataFrame) -> pd.Series:
-    """The same error for a space that has two vectors of its own. NaN where it lacks one."""
-    covered = verbs[verbs["preterit"].isin(space_verbs(space)["preterit"])]
-    rotation = alignment(space, tagged)
-    preterits, participles = (found @ rotation for found in ends(space, covered))
-    return pd.Series(split_error(preterits, participles, tagged, covered), covered.index).reindex(
-        verbs.index
-    )
+def space_scores(space: KeyedVectors, tagged: KeyedVectors, lexemes: pd.DataFrame) -> pd.DataFrame:
+    """`score_halves` for a space that has two vectors of its own. NaN where it lacks one."""
+    keys = lexemes[["source", "target"]] + space.marks
+    covered, rotation = lexemes[keys.isin(space.index_to_key).all(axis=1)], alignment(space, tagged)
+    halves = [half @ rotation for half in ends(space, covered)]
+    return score_halves(halves, tagged, covered).reindex(lexemes.index)

@@ -3,6 +3,8 @@
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
+from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 
 from morphvec.syncretism.analogies import Problem
@@ -12,15 +14,26 @@ _TEMPERATURE = 0.025  # a difference in cosine that makes one pairing e times li
 
 
 def held_out(lexeme: str) -> bool:
-    """Whether a syncretic verb is among the two thirds that played no part in choosing settings."""
+    """Whether a syncretic lexeme is among the two thirds that played no part in choosing settings."""
     return crc32(lexeme.encode()) % 3 != 0
 
 
-def _similarities(vectors: np.ndarray, problem: Problem, centre: bool) -> np.ndarray:
-    unit = normalize(vectors - vectors.mean(axis=0))
-    cells = unit[problem.in_source], unit[problem.in_target]
-    sources, targets = (normalize(cell - centre * cell.mean(axis=0)) for cell in cells)
-    return sources @ targets.T
+def cell_space(space: KeyedVectors, contexts: bool = True) -> KeyedVectors:
+    """The words of the two cells alone, for any solver.
+
+    With `contexts`, a word's own vector and its vector as a context are each centred and scaled,
+    and then joined. So a cosine is the mean of two cosines.
+    """
+    keys = pd.Index(space.index_to_key)
+    marked = keys.str.endswith(tuple(space.marks))
+    vectors = space.vectors[marked]
+    if contexts:
+        views = space.vectors, space.context_vectors
+        vectors = np.hstack([normalize(view[marked] - view.mean(axis=0)) for view in views])
+    smaller = KeyedVectors(vectors.shape[1])
+    smaller.add_vectors(keys[marked].tolist(), vectors)
+    smaller.marks = space.marks
+    return smaller
 
 
 def _handicaps(scores: np.ndarray, balance: float) -> np.ndarray:
@@ -35,17 +48,12 @@ def _handicaps(scores: np.ndarray, balance: float) -> np.ndarray:
 
 
 def match(
-    problem: Problem,
-    queries: np.ndarray,
-    centre: bool = True,
-    contexts: bool = True,
-    balance: float = 0.8,
+    problem: Problem, queries: np.ndarray, centre: bool = True, balance: float = 0.8
 ) -> np.ndarray:
     """Score the target cell's words for each query. It uses no references."""
-    views = [problem.vectors]
-    if contexts and problem.contexts is not None:
-        views.append(problem.contexts)
-    table = np.mean([_similarities(view, problem, centre) for view in views], axis=0) / _TEMPERATURE
+    cells = problem.vectors[problem.in_source], problem.vectors[problem.in_target]
+    sources, targets = (normalize(cell - centre * cell.mean(axis=0)) for cell in cells)
+    table = sources @ targets.T / _TEMPERATURE
     rows = np.searchsorted(np.flatnonzero(problem.in_source), queries)
     scores = np.full((len(queries), len(problem.vectors)), -np.inf, np.float32)
     scores[:, problem.in_target] = table[rows] + _handicaps(table, balance)

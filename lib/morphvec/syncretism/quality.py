@@ -1,27 +1,36 @@
-"""How good our tools are: a trained space, the two trainers, and the tagger."""
+"""How good an English space is: the measures that a sweep takes by default."""
 
 import pandas as pd
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
-from scipy.stats import ttest_ind
 
 from morphvec import stats
-from morphvec.data.cells import PARTICIPLE, PRETERIT
-from morphvec.data.corpus import Corpus, join
+from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.data.readers.wordlists import read_pairs
-from morphvec.data.tagging import tag
+from morphvec.errors import MorphvecError
 from morphvec.syncretism.analogies import solve
+from morphvec.syncretism.lexemes import (
+    SLIDES_REFERENCES,
+    choose_references,
+    count_lexemes,
+    pair_forms,
+    with_vectors,
+)
 from morphvec.syncretism.solvers import voting
-from morphvec.syncretism.verbs import check_enough, choose_references, space_verbs, syncretic_forms
+from morphvec.vectors.training import PAST, marks
 
 _RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 
 
 def votes(space: KeyedVectors) -> pd.DataFrame:
     """The paper's voting, with a row for each syncretic verb."""
-    verbs = space_verbs(space)
-    check_enough(verbs, "The corpus", syncretic=1)
-    return solve(space, verbs[verbs["syncretic"]], choose_references(verbs), {"voting": voting})
+    if space.marks != marks(PAST):
+        raise MorphvecError("The default measure needs tagged=True. Give sweep one of your own.")
+    counts = pd.Series(space.expandos["count"], space.index_to_key)
+    counted = count_lexemes(pair_forms(read_paradigms("en"), PAST), counts, PAST)
+    verbs = with_vectors(counted, counts.min(), "The corpus", syncretic=1)
+    references = choose_references(verbs, SLIDES_REFERENCES)
+    return solve(space, verbs[verbs["syncretic"]], references, {"voting": voting})
 
 
 def _agreement(space: KeyedVectors, file: str) -> stats.Estimate:
@@ -39,34 +48,3 @@ def quality(space: KeyedVectors) -> pd.DataFrame:
     rows = [("voting", *stats.share(votes(space)["correct"]))]
     rows += [(name, *_agreement(space, file)) for name, file in _RATINGS.items()]
     return pd.DataFrame(rows, columns=["measure", *stats.Estimate._fields])
-
-
-def compare_trainers(table: pd.DataFrame) -> pd.DataFrame:
-    """From a sweep over trainers and seeds: ours less gensim's, with Welch's 95% interval."""
-
-    def compare(rows: pd.DataFrame) -> pd.Series:
-        theirs, ours = (rows["value"][rows["trainer"] == name] for name in ("gensim", "shared"))
-        low, high = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
-        means = {"items": rows["n"].iloc[0], "gensim": theirs.mean(), "shared": ours.mean()}
-        return pd.Series(means | {"low": low, "high": high, "worse": bool(high < 0)}, dtype=object)
-
-    return table.groupby(["corpus", "measure"], sort=False).apply(compare).infer_objects()
-
-
-def tagger_errors(gold: list[Corpus]) -> pd.DataFrame:
-    """What spaCy's tagger makes of the tokens whose gold cell is preterit or participle."""
-    corpus = join("gold", gold)
-    true, found = (text.tokens["cell"].astype(object) for text in (corpus, tag(corpus)))
-    past, found_past = (cells.isin([PRETERIT, PARTICIPLE]) for cells in (true, found))
-    outcomes = {
-        "the right cell": found == true,
-        "the other cell": found_past & (found != true),
-        "neither cell": ~found_past,
-    }
-    groups = {"all": past, "syncretic": past & corpus.folded().isin(syncretic_forms())}
-    rows = [
-        (forms, name, *stats.share(outcome[chosen]))
-        for forms, chosen in groups.items()
-        for name, outcome in outcomes.items()
-    ]
-    return pd.DataFrame(rows, columns=["forms", "spaCy gives", *stats.Estimate._fields])

@@ -1,7 +1,8 @@
-"""What every syncretism notebook starts from: a corpus, its verbs and its trained spaces."""
+"""What every syncretism notebook starts from: a corpus, two cells, their lexemes and the spaces."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -9,52 +10,87 @@ from gensim.models import KeyedVectors
 
 from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus
+from morphvec.data.paradigms.tables import Paradigms, attested, for_text
+from morphvec.errors import MorphvecError
 from morphvec.syncretism.analogies import Solver, solve
-from morphvec.syncretism.verbs import (
+from morphvec.syncretism.lexemes import (
     SLIDES_REFERENCES,
-    check_enough,
     choose_references,
-    corpus_verbs,
+    count_lexemes,
+    frequent,
+    pair_forms,
+    with_vectors,
 )
-from morphvec.vectors.training import check_options, train_many
+from morphvec.vectors.training import PAST, check_options, count_words, train_many, two_cells
 
+type Names = str | Sequence[str] | None
+# A language's usual cells and paradigms. The German table has no participles.
+_USUAL = {"en": (PAST, "en"), "de": (("V;IND;PRS;3;SG", "V;V.PTCP"), "attested")}
 _UNLIKE_THE_BNC = {
     "framenet": "sentences chosen by lexicographers",
     "english": "mostly novels of 1840 to 1920, tagged by spaCy",
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Setting:
-    """`verbs` are those with a vector for both cells. There is a space for each seed."""
+    """One corpus and one pair of cells. There is a space for each seed."""
 
     corpus: Corpus
-    verbs: pd.DataFrame
+    cells: tuple[str, ...]
+    paradigms: pd.DataFrame
+    attested: bool  # whether the paradigms come from tagged text, and not from a lexicon
+    counted: pd.DataFrame  # every lexeme that occurs in either cell
+    lexemes: pd.DataFrame  # those with a vector for both
     references: pd.DataFrame
-    tagged: list[KeyedVectors]
-    untagged: list[KeyedVectors]
-    trainer: str
-    coverage: float  # the share of the corpus's syncretic verbs that are in `verbs`
-
-    def __repr__(self) -> str:
-        return (
-            f"{self.corpus.name}: {len(self.syncretic):,} syncretic verbs have both vectors "
-            f"({self.coverage:.0%} of those attested)\nreferences: {', '.join(self.references.index)}"
-        )
+    training: Mapping[str, Any]
+    tagged: list[KeyedVectors] = field(default_factory=list)
+    untagged: list[KeyedVectors] = field(default_factory=list)
 
     @property
     def syncretic(self) -> pd.DataFrame:
-        """The test verbs."""
-        return self.verbs[self.verbs["syncretic"]]
+        """The lexemes to test."""
+        return self.lexemes[self.lexemes["syncretic"]]
+
+    @property
+    def as_published(self) -> bool:
+        """Whether these are the paper's language and cells."""
+        return self.corpus.language == "en" and self.cells == PAST
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What to call the two cells."""
+        return ("preterit", "participle") if self.as_published else self.cells
+
+    @property
+    def label(self) -> str:
+        """The data, for a figure's title."""
+        return self.corpus.name + ", with paradigms from tagged text" * self.attested
+
+    @property
+    def coverage(self) -> float:
+        """The share of the corpus's syncretic lexemes that have both vectors."""
+        return len(self.syncretic) / len(frequent(self.counted).query("syncretic"))
+
+    def __str__(self) -> str:
+        return (
+            f"In {self.label}, {len(self.syncretic):,} syncretic lexemes have a vector for both "
+            f"{' and '.join(self.names)}: {self.coverage:.0%} of those that occur. "
+            f"The references are *{', '.join(self.references.index)}*."
+        )
 
     def differs(self, vectors: bool = True) -> str:
         """How this setting differs from the paper's, for a claim that uses `vectors` or not."""
         name = self.corpus.name
-        notes = [f"{self.corpus.words / 1e6:.1f}M words, not the paper's corpus"] * (
-            name != "brown"
-        )
-        notes += [note for start, note in _UNLIKE_THE_BNC.items() if name.startswith(start)]
-        return "; ".join(notes + ["our trainer"] * (vectors and self.trainer != "gensim"))
+        notes = {note: name.startswith(start) for start, note in _UNLIKE_THE_BNC.items()}
+        notes = {
+            f"{self.corpus.words / 1e6:.1f}M words, not the paper's corpus": name != "brown",
+            **notes,
+            f"{' and '.join(self.cells)} in {self.corpus.language}": not self.as_published,
+            "paradigms from tagged text": self.attested,
+            "our trainer": vectors and self.training.get("trainer") != "gensim",
+        }
+        return "; ".join(note for note, holds in notes.items() if holds)
 
     @property
     def about(self) -> dict[str, Any]:
@@ -65,50 +101,85 @@ class Setting:
         self, measure: Callable[..., pd.DataFrame], *args: Any, **options: Any
     ) -> pd.DataFrame:
         """`measure(space, ...)` for each seed's tagged space, as one table."""
-        return pd.concat(
-            [measure(space, *args, **options) for space in self.tagged], ignore_index=True
-        )
+        tables = [measure(space, *args, **options) for space in self.tagged]
+        return pd.concat(tables, ignore_index=True)
 
     def solve(self, solvers: Mapping[str, Solver], **options: Any) -> pd.DataFrame:
-        """Each solver's answer for each syncretic verb and seed."""
+        """Each solver's answer for each syncretic lexeme and seed."""
         return self.each(solve, self.syncretic, self.references, solvers, **options)
+
+
+def _cells_and_source(corpus: Corpus, cells: Names, paradigms: Paradigms) -> tuple[Any, Any]:
+    """The cells and the source of paradigms: those that were given, or the language's usual ones."""
+    if cells:
+        return two_cells(cells), paradigms
+    if corpus.language not in _USUAL:
+        commonest = corpus.tokens["cell"].value_counts().index[:12]
+        raise MorphvecError(
+            "Name two cells that some lexemes keep apart and others do not, as in cells = "
+            f"'N;NOM;SG N;ACC;SG'. {corpus.name} has tags for {', '.join(commonest) or 'no cell'}."
+        )
+    usual_cells, usual_paradigms = _USUAL[corpus.language]
+    return usual_cells, usual_paradigms if paradigms is None else paradigms
+
+
+def _named_references(references: Names, pairs: pd.DataFrame) -> list[str]:
+    if not isinstance(references, list | tuple):
+        references = re.findall(r"[^\s,]+", str(references))
+    names, lexicon = list(dict.fromkeys(references)), pairs.query("not syncretic")["lexeme"]
+    if wrong := [name for name in names if not (lexicon == name).any()]:
+        raise MorphvecError(
+            f"A reference must be a lexeme with two forms in these cells, such as "
+            f"{lexicon.iloc[0]!r}; {wrong[0]!r} is not."
+        )
+    if len(names) < 2:
+        raise MorphvecError("Name at least two references, with a space between them.")
+    return names
+
+
+def _setting(
+    corpus: Corpus, training: Mapping[str, Any], references: Names, cells: Names, source: Paradigms
+) -> Setting:
+    pair, source = _cells_and_source(corpus, cells, source)
+    counts = count_words(corpus, pair)
+    from_tags = isinstance(source, str) and source == "attested"
+    # A tagger's slips would make any lexeme syncretic, so only a cell's commonest form counts.
+    table = attested(corpus).drop_duplicates(["lexeme", "cell"]) if from_tags else None
+    table = for_text(source, corpus) if table is None else table
+    pairs = pair_forms(table, pair)
+    counted = count_lexemes(pairs, counts, pair)
+    lexemes = with_vectors(counted, check_options(training)[1].min_count, corpus.name)
+    usual = SLIDES_REFERENCES if corpus.language == "en" and set(pair) == set(PAST) else []
+    chosen = choose_references(
+        lexemes, _named_references(references, pairs) if references else usual
+    )
+    from_text = from_tags or ".conllu" in str(source)
+    return Setting(corpus, pair, table, from_text, counted, lexemes, chosen, training)
 
 
 def prepare(
     sources: Sequence[str | Corpus],
     seeds: Sequence[int],
     training: Mapping[str, Any],
-    references: str | Sequence[str] = SLIDES_REFERENCES,
+    references: Names = None,
     untagged: bool = False,
+    cells: Names = None,
+    paradigms: Paradigms = None,
 ) -> list[Setting]:
-    """A setting for each corpus. Everything is checked first, and then trained side by side."""
-    trainer, settings = check_options(training)
-    corpora = {
-        source: source if isinstance(source, Corpus) else read_corpus(source) for source in sources
-    }
-    tables = {}
-    for source, corpus in corpora.items():
-        verbs = corpus_verbs(corpus, settings.min_count)
-        check_enough(verbs, corpus.name)
-        coverage = verbs["syncretic"].sum() / corpus_verbs(corpus)["syncretic"].sum()
-        tables[source] = verbs, choose_references(verbs, references), coverage
+    """A setting for each corpus. Everything is checked first, and then trained side by side.
+
+    `paradigms` is what `read_paradigms` takes, or "attested" for the corpus's own. The references
+    are the slides' ten for English, and otherwise the ten commonest discriminating lexemes.
+    """
+    corpora = [source if isinstance(source, Corpus) else read_corpus(source) for source in sources]
+    settings = [_setting(corpus, training, references, cells, paradigms) for corpus in corpora]
     jobs = [
-        (source, tagged, seed)
-        for source in corpora
-        for tagged in [True, False][: 1 + untagged]
+        (setting, {**training, "tagged": tagged, "seed": seed})
+        for setting in settings
+        for tagged in ([setting.cells, False] if untagged else [setting.cells])
         for seed in seeds
     ]
-    trained = train_many(
-        (corpora[source], {**training, "tagged": tagged, "seed": seed})
-        for source, tagged, seed in jobs
-    )
-
-    def setting(source: str | Corpus) -> Setting:
-        verbs, chosen, coverage = tables[source]
-        both = [
-            [space for job, space in zip(jobs, trained, strict=True) if job[:2] == (source, tagged)]
-            for tagged in (True, False)
-        ]
-        return Setting(corpora[source], verbs, chosen, both[0], both[1], trainer, coverage)
-
-    return [setting(source) for source in sources]
+    spaces = train_many((setting.corpus, options) for setting, options in jobs)
+    for (setting, options), space in zip(jobs, spaces, strict=True):
+        (setting.tagged if options["tagged"] else setting.untagged).append(space)
+    return settings

@@ -102,7 +102,9 @@ def lrcos(problem: Problem, queries: np.ndarray, seed: int = 0) -> np.ndarray:
 
     The classifier learns the references' targets against their sources and as many random words.
     """
-    noise = np.random.default_rng(seed).choice(len(problem.vectors), len(problem.sources))
+    noise = np.random.default_rng(seed).choice(
+        np.flatnonzero(~problem.in_target), len(problem.sources)
+    )
     examples = np.concatenate([problem.targets, problem.sources, noise])
     model = LogisticRegression(class_weight="balanced")
     model.fit(problem.vectors[examples], np.arange(len(examples)) < len(problem.targets))
@@ -110,3 +112,13 @@ def lrcos(problem: Problem, queries: np.ndarray, seed: int = 0) -> np.ndarray:
         problem.vectors[queries] @ problem.vectors.T * model.predict_proba(problem.vectors)[:, 1]
     )
     return exclude(scores, problem, queries, problem.sources, problem.targets)
+
+
+def csls(problem: Problem, queries: np.ndarray, neighbours: int = 10) -> np.ndarray:
+    """The mean shift with CSLS (Conneau et al. 2018), which marks down words that are near to all.
+
+    A word loses half of its mean cosine with the nearest of the source cell's shifted words.
+    """
+    everyone = shifted(problem, np.flatnonzero(problem.in_source), problem.shifts.mean(axis=0))
+    popularity = np.sort(everyone, axis=0)[-neighbours:].mean(axis=0)
+    return mean_shift(problem, queries) - popularity / 2

@@ -46,10 +46,31 @@ def _backend(scheduler: str | None) -> Iterator[None]:
 def sweep(measure: Measure = quality, *, scheduler: str | None = None, **grid: Any) -> pd.DataFrame:
     """Train a space for each point of a grid, and measure it. It resumes from the cache.
 
-    Each keyword has one value or a list: `corpus` (names or paths), `words` (sample sizes; None
-    for all), and those of `train_vectors`, where `tagged` is True unless given. The table has a
-    column for each keyword, and then the measure's own. `scheduler` is a Dask cluster's address.
+    Parameters
+    ----------
+    measure
+        A function from a space to a DataFrame. The default is for English: it gives a row each
+        for voting's accuracy, WordSim-353 and SimLex-999.
+    scheduler
+        The address of a Dask cluster to run on, in place of this machine's cores.
+    **grid
+        One value or a list for each of `corpus` (names or paths), `words` (sample sizes; None for
+        all) and the keywords of `train_vectors`. `tagged` is True unless given.
+
+    Returns
+    -------
+    DataFrame
+        A column for each keyword, and then the measure's own.
+
+    Examples
+    --------
+    >>> def size(space):
+    ...     return pd.DataFrame({"keys": [len(space)]})
+    >>> list(mv.sweep(size, corpus="brown", words=20_000, min_count=[10, 20]))
+    ['corpus', 'words', 'min_count', 'keys']
     """
+    if not callable(measure):
+        raise MorphvecError("measure must be a function. Name the corpus as in corpus='brown'.")
     grid = {"corpus": "brown"} | grid
     axes = [np.atleast_1d(np.array(values, object)).tolist() for values in grid.values()]
     points = [dict(zip(grid, values, strict=True)) for values in product(*axes)]

@@ -1,6 +1,6 @@
 """Word vectors from a corpus: everything around the two trainers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from numbers import Real
 from typing import Any
@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
 
-from morphvec.data.cells import PARTICIPLE, PRETERIT
+from morphvec.data.cells import PARTICIPLE, PRETERIT, features, match
 from morphvec.data.corpus import Corpus, fold, is_word
 from morphvec.errors import MorphvecError, check_kind, check_share, check_whole, unknown
 from morphvec.vectors.reference import gensim_skip_gram
 from morphvec.vectors.shared import shared_skip_gram
 
-# A tagged space spells *walked* as walked/PST or walked/PTCP. Words are lower case, so no word
-# of a corpus can be mistaken for one of these.
-MARKS = {PRETERIT: "/PST", PARTICIPLE: "/PTCP"}
+type Cells = bool | str | Sequence[str]
+PAST = (PRETERIT, PARTICIPLE)
 TRAINERS = {"shared": shared_skip_gram, "gensim": gensim_skip_gram}
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest of a longer one, so those are cut up
 _FEWEST_TO_SHARE = 100  # among fewer words a window's negatives repeat, and shared steps overshoot
@@ -60,24 +59,61 @@ class Settings:
         return plain
 
 
-def _number_tokens(corpus: Corpus, tagged: bool) -> tuple[np.ndarray, pd.Series]:
+def two_cells(tagged: Cells) -> tuple[str, ...]:
+    """The cells that a space keeps apart: none, the English past cells, or the two that are named."""
+    if not tagged or isinstance(tagged, int | np.bool_):
+        return PAST if tagged else ()
+    cells = tuple(map(str, tagged) if isinstance(tagged, list | tuple) else str(tagged).split())
+    if len(cells) != 2 or features(cells[0]) == features(cells[1]):
+        raise MorphvecError(f"Name two different cells, as in 'N;NOM;SG N;ACC;SG', not {tagged!r}.")
+    return cells
+
+
+def marks(cells: Sequence[str]) -> list[str]:
+    """What a key ends with in each cell. Words are lower case, so none can be taken for a mark."""
+    if set(cells) == set(PAST):
+        return ["/PST" if cell == PRETERIT else "/PTCP" for cell in cells]
+    return [f"/{cell.upper()}" for cell in cells]
+
+
+def labels_for(cells: Sequence[str], labels: Iterable[str]) -> list[set[str]]:
+    """For each of two cells, the labels that fit it best. One that fits both belongs to neither."""
+    labels, fitting = list(labels), []
+    for cell in cells:
+        shared = {label: len(features(label) & features(cell)) for label in match(cell, labels)}
+        fitting.append({label for label in shared if shared[label] == max(shared.values())})
+    first, second = fitting
+    return [first - second, second - first]
+
+
+def _tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
+    """For each of two cells, whether each token is tagged with it."""
+    tags = corpus.tokens["cell"]
+    used = tags.value_counts().loc[lambda counts: counts > 0].index
+    labels = labels_for(cells, used)
+    if used.empty:
+        raise MorphvecError(
+            f"{corpus.name} has no tokens tagged with a cell. Use a tagged corpus, or for English "
+            "or German add spaCy's tags with tagset='spacy'."
+        )
+    if not all(labels):
+        raise MorphvecError(
+            f"{corpus.name} has no tokens tagged {cells[bool(labels[0])]}, as against "
+            f"{cells[not labels[0]]}. Name two of its own cells, such as {', '.join(used[:12])}."
+        )
+    return [tags.isin(fitting).to_numpy() for fitting in labels]
+
+
+def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.Series]:
     """A number for each token, and the key that each number stands for (missing: punctuation)."""
     check_kind("corpus", corpus, Corpus, "mv.read_corpus")
-    forms, cells = corpus.tokens["form"].cat, corpus.tokens["cell"]
+    forms, cells = corpus.tokens["form"].cat, two_cells(tagged)
     words = [fold(form) if is_word(form) else None for form in forms.categories.tolist()]
-    marks = ["", *MARKS.values()] if tagged else [""]
     numbers = forms.codes.to_numpy().astype(np.int32)
-    if tagged:
-        if not cells.isin(list(MARKS)).any():
-            raise MorphvecError(
-                f"{corpus.name} has no tokens tagged as preterits or participles. Use a tagged "
-                "corpus, or add spaCy's tags with tagset='spacy'."
-            )
-        for place, cell in enumerate(MARKS, 1):
-            numbers[(cells == cell).to_numpy()] += place * len(words)
-    return numbers, pd.Series(
-        [word and word + mark for mark in marks for word in words], dtype="str"
-    )
+    for place, chosen in enumerate(_tagged_with(corpus, cells) if cells else [], 1):
+        numbers[chosen] += place * len(words)
+    keys = [word and word + mark for mark in ["", *marks(cells)] for word in words]
+    return numbers, pd.Series(keys, dtype="str")
 
 
 def _count(numbers: np.ndarray, keys: pd.Series) -> pd.Series:
@@ -87,13 +123,13 @@ def _count(numbers: np.ndarray, keys: pd.Series) -> pd.Series:
     return totals[totals > 0].sort_values(ascending=False, kind="stable")
 
 
-def count_words(corpus: Corpus, tagged: bool = False) -> pd.Series:
+def count_words(corpus: Corpus, tagged: Cells = False) -> pd.Series:
     """The frequency of each key that a space could hold, commonest first."""
     return _count(*_number_tokens(corpus, tagged))
 
 
 def _encode(
-    corpus: Corpus, tagged: bool, min_count: int
+    corpus: Corpus, tagged: Cells, min_count: int
 ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
     """The frequent words as numbers, the span of each sentence among them, and their counts."""
     numbers, keys = _number_tokens(corpus, tagged)
@@ -124,21 +160,43 @@ def check_options(options: Mapping[str, Any]) -> tuple[str, Settings]:
     return trainer, Settings(**{name: options[name] for name in known if name in options})
 
 
-def _space(counts: pd.Series, vectors: np.ndarray, contexts: np.ndarray) -> KeyedVectors:
+def _space(
+    counts: pd.Series, tagged: Cells, vectors: np.ndarray, contexts: np.ndarray
+) -> KeyedVectors:
     if not np.isfinite(vectors).all():
         raise MorphvecError("Training diverged. Lower alpha, the learning rate.")
     space = KeyedVectors(vectors.shape[1])
     space.add_vectors(counts.index.tolist(), vectors)
     space.expandos["count"] = counts.to_numpy(copy=True)
-    space.context_vectors = contexts
+    space.context_vectors, space.marks = contexts, marks(two_cells(tagged))
     return space
 
 
 def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVectors]:
-    """A space for each (corpus, keywords of `train_vectors`), trained side by side."""
-    checked = [
-        (corpus, options.get("tagged", False), *check_options(options)) for corpus, options in jobs
-    ]
+    """Train several spaces side by side, each on one core and so repeatably.
+
+    Parameters
+    ----------
+    jobs
+        For each space, a corpus and a dict of `train_vectors`'s keywords.
+
+    Returns
+    -------
+    list of KeyedVectors
+        In the order of the jobs.
+
+    Examples
+    --------
+    >>> text = mv.read_corpus("brown[20000]")
+    >>> spaces = mv.train_many([(text, {"min_count": least}) for least in (10, 20)])
+    >>> len(spaces[0]) > len(spaces[1])
+    True
+    """
+    checked = []
+    for job in jobs if isinstance(jobs, Iterable) else [jobs]:
+        if not isinstance(job, tuple | list) or len(job) != 2 or not isinstance(job[1], Mapping):
+            raise MorphvecError("Give a list of jobs such as [(corpus, {'seed': 1}), ...].")
+        checked.append((job[0], job[1].get("tagged", False), *check_options(job[1])))
     calls: dict[str, list[tuple[Any, ...]]] = {}
     vocabularies = []
     for corpus, tagged, trainer, settings in checked:
@@ -146,26 +204,53 @@ def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVe
         trainer = trainer if len(counts) >= _FEWEST_TO_SHARE else "gensim"
         # A corpus comes sorted by genre or by headword, and the last part would weigh most.
         spans = np.random.default_rng(settings.seed).permutation(spans)
-        calls.setdefault(trainer, []).append(
-            (ids, spans, counts.to_numpy(), settings.for_trainer())
-        )
-        vocabularies.append((trainer, counts))
+        call = ids, spans, counts.to_numpy(), settings.for_trainer()
+        calls.setdefault(trainer, []).append(call)
+        vocabularies.append((trainer, counts, tagged))
     trained = {
         trainer: iter(TRAINERS[trainer].many(batch, "Training spaces"))
         for trainer, batch in calls.items()
     }
-    return [_space(counts, *next(trained[trainer])) for trainer, counts in vocabularies]
+    return [_space(counts, tagged, *next(trained[name])) for name, counts, tagged in vocabularies]
 
 
 def train_vectors(
-    corpus: Corpus, tagged: bool = False, seed: int = 0, *, trainer: str = "shared", **settings: Any
+    corpus: Corpus,
+    tagged: Cells = False,
+    seed: int = 0,
+    *,
+    trainer: str = "shared",
+    **settings: Any,
 ) -> KeyedVectors:
-    """Skip-gram vectors for a corpus's words, in lower case and without punctuation.
+    """Train skip-gram vectors for a corpus's words, in lower case and without punctuation.
 
-    With `tagged`, preterits and past participles get keys of their own (`MARKS`). `settings` are
-    those of `Settings`. The same seed gives the same vectors, and the result is cached. The
-    context vectors are in the attribute `context_vectors`.
+    Parameters
+    ----------
+    corpus
+        From `read_corpus`.
+    tagged
+        True gives English preterits and past participles keys of their own, `walked/PST` and
+        `walked/PTCP`. Two cells, as in "N;NOM;SG N;ACC;SG", give keys such as `stol/N;NOM;SG`.
+    seed
+        With one worker, the same seed gives the same vectors.
+    trainer
+        "shared" is ours. "gensim" is the paper's algorithm, and much slower.
+    **settings
+        gensim's, with the paper's values: `vector_size=152`, `window=7`, `min_count=20`,
+        `epochs=10`, `negative=15`, `sample=0.001`, `alpha=0.025`, `min_alpha=0.0001`,
+        `ns_exponent=0.75` and `workers=1`. More workers give up repeatability.
+
+    Returns
+    -------
+    KeyedVectors
+        gensim's, commonest word first. `context_vectors` holds each word's vector as a context.
+        The result is cached.
+
+    Examples
+    --------
+    >>> space = mv.train_vectors(mv.read_corpus("brown[20000]"), tagged=True, min_count=10)
+    >>> space["said/PST"].shape
+    (152,)
     """
-    return train_many([(corpus, {"tagged": tagged, "seed": seed, "trainer": trainer, **settings})])[
-        0
-    ]
+    options = {"tagged": tagged, "seed": seed, "trainer": trainer, **settings}
+    return train_many([(corpus, options)])[0]

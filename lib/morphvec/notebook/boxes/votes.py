@@ -3,44 +3,67 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from morphvec.errors import unknown_word
+from morphvec.data.corpus import fold
+from morphvec.errors import MorphvecError, unknown_word
 from morphvec.notebook import plots
 from morphvec.syncretism import analogies, solvers
 from morphvec.syncretism.setting import Setting
+from morphvec.vectors.training import check_options
+
+
+def _find(setting: Setting, typed: str) -> pd.DataFrame:
+    """The row of the lexeme that a lemma or any of its forms names, or why there is none."""
+    word, table, lexemes = fold(typed.strip()), setting.paradigms, setting.lexemes
+    owners = [*table["lexeme"][table["lexeme"].str.lower() == word]]
+    owners = owners or [*table["lexeme"][table["form"] == word]]
+    if usable := [owner for owner in owners if owner in lexemes.index]:
+        return lexemes.loc[usable[:1]]
+    if not owners:
+        raise unknown_word(typed, lexemes.index, "is not in the table of paradigms")
+    counted = setting.counted[setting.counted["lexeme"].isin(owners)]
+    if setting.as_published and "be" in owners:
+        reason = "has two preterits, and so is left out"
+    elif counted.empty:
+        reason = f"has no tokens as {' or '.join(setting.names)} in {setting.corpus.name}"
+    else:
+        first, second = counted.iloc[0][["source tokens", "target tokens"]]
+        least = check_options(setting.training)[1].min_count
+        reason = f"has {first:,} tokens as {setting.names[0]} and {second:,} as {setting.names[1]}"
+        rare = min(first, second) < least
+        reason += (
+            f", and a vector needs {least}" if rare else ", but shares them with another lexeme"
+        )
+    raise MorphvecError(f"{typed!r} {reason}. Try {setting.syncretic.index[0]!r}.")
 
 
 def votes(setting: Setting, k: int, verb: str) -> Axes:
-    """A verb's own neighbours, and the words that each reference's shift votes for."""
-
-    verbs, space, verb = setting.verbs, setting.tagged[0], verb.lower()
-    verbs = verbs[
-        (verbs.index == verb) | (verbs["preterit"] == verb) | (verbs["participle"] == verb)
-    ][:1]
-    if verbs.empty:
-        raise unknown_word(verb, setting.verbs.index, "is not a verb with both vectors here")
+    """A lexeme's own neighbours, and the words that each reference's shift votes for."""
+    verbs, space = _find(setting, verb), setting.tagged[0]
     references = setting.references.drop(verbs.index, errors="ignore")
     problem, (query, target) = analogies.pose(space, references), analogies.rows(space, verbs)
-    listed, cosines = (found[0] for found in solvers.ballots(problem, query, k))
+    listed, cosines = (part[0] for part in solvers.ballots(problem, query, k))
     plain = solvers.no_shift(problem, query)[0]
     nearest = np.argsort(-plain)[:k]
     listed, cosines = np.vstack([nearest, listed]), np.vstack([plain[nearest], cosines])
     keys, winner = np.array(space.index_to_key), solvers.voting(problem, query, k=k).argmax()
     axes = plots.canvas(
         f"For {keys[query[0]]}, the vote goes to {keys[winner]}, which {np.sum(listed[1:] == winner)} "
-        f"of {len(references)} shifts list",
+        f"of {len(references)} shifts list ({setting.label})",
         "nearest words, with their cosines; the target is in bold blue",
         height=5.5,
     )
+    size = min(12, 260 / (5 + max(map(len, keys[listed[:, :4]].flat))) * 3 / max(3, min(k, 4)))
     for (row, place), word in np.ndenumerate(listed[:, :4]):
         style: dict[str, Any] = (
             {"color": plots.METHOD, "weight": "bold"} if word == target[0] else {}
         )
         axes.annotate(
-            f"{keys[word]} {cosines[row, place]:.2f}", (place, row), va="center", size=12, **style
+            f"{keys[word]} {cosines[row, place]:.2f}", (place, row), va="center", size=size, **style
         )
-    shifts = ["no shift", *(references["preterit"] + " → " + references["participle"])]
+    shifts = ["no shift", *(references["source"] + " → " + references["target"])]
     axes.set_yticks(range(len(shifts)), shifts)
     axes.set(xlim=(-0.1, min(k, 4)), ylim=(len(shifts) - 0.5, -0.5), xticks=[])
     axes.grid(False)

@@ -30,7 +30,7 @@ _SETTINGS = {
     "project": "morphvec",
     "html_title": "morphvec",
     "html_theme": "sphinx_book_theme",
-    "html_theme_options": {"use_download_button": False, "home_page_in_toc": True},
+    "html_theme_options": {"use_download_button": False, "navbar_persistent": []},
     "html_context": {"default_mode": "light"},
     "html_static_path": [str(Path(__file__).with_name("theme"))],
     "html_css_files": ["book.css"],
@@ -49,6 +49,9 @@ _SETTINGS = {
     "nb_code_prompt_hide": "Hide the code",
     "suppress_warnings": ["myst.mathjax", "misc.highlighting_failure"],
 }
+_STILL = {
+    "text/markdown": "*This is one example. To try your own, run the notebook in JupyterLab.*"
+}
 
 
 def _folded(file: Path) -> nbformat.NotebookNode:
@@ -62,6 +65,8 @@ def _folded(file: Path) -> nbformat.NotebookNode:
             )
         elif cell.cell_type == "code":
             hidden = "hide-cell" if "solution" in tags else "hide-input"
+            if "run.explore(" in cell.source:
+                cell.outputs.append(nbformat.v4.new_output("display_data", _STILL))
             cell.metadata["tags"] = ["remove-cell" if "check" in tags else hidden]
     return notebook
 

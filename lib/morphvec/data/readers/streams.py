@@ -5,18 +5,33 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html.entities import name2codepoint
+from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
 import smart_open
 from lxml import etree
 
+from morphvec.cache import checksum
 from morphvec.errors import MorphvecError
 
 LONGEST_LINE = 1_000_000  # characters, in a format whose lines mean something
 _ENCODING_HINT = "name its encoding, as in encoding='cp1252' or encoding='utf-16'"
+NOT_TEXT_HINT = (
+    "Unpack a .zip or .tar, and give what was in it. Export a PDF, a web page or a word "
+    "processor's file as text, and an old spreadsheet as .xlsx."
+)
 _XML_BLOCK = 2**16
 _UNDECLARED = [etree.ErrorTypes.WAR_UNDECLARED_ENTITY, etree.ErrorTypes.ERR_UNDECLARED_ENTITY]
+
+
+def as_file(path: object) -> Path:
+    """The file that a user names. Its checksum is noted for the run's record."""
+    if not isinstance(path, str | PathLike) or not (file := Path(path).expanduser()).is_file():
+        raise MorphvecError(f"{path!r:.200} cannot be read. Give the path of a file that exists.")
+    first_bytes(file)  # to say why, if it cannot be read
+    checksum([file], file.name)
+    return file
 
 
 @contextmanager
@@ -37,14 +52,21 @@ def _open(file: Path, mode: str, encoding: str | None = None) -> Iterator[IO[Any
         raise MorphvecError(f"{file} cannot be read: {error}.") from error
 
 
+def first_bytes(file: Path) -> bytes:
+    """The four bytes by which many formats are known."""
+    with _open(file, "rb") as stream:
+        return bytes(stream.read(4))
+
+
 def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator[str]:
     """A text file in pieces of `size` characters, with plain line ends and no byte-order marks."""
+    if first_bytes(file) in (b"PK\3\4", b"%PDF", b"{\\rt", b"\xd0\xcf\x11\xe0"):
+        raise MorphvecError(f"{file} is not plain text. {NOT_TEXT_HINT}")
     with _open(file, "r", encoding or "UTF-8") as stream:
         while block := stream.read(size):
-            if "\0" in block or block.startswith(("%PDF-", "{\\rtf")):
+            if "\0" in block:
                 raise MorphvecError(
-                    f"{file} is not plain text. Export a PDF or a word processor's file as text; "
-                    f"if it is text already, {_ENCODING_HINT}."
+                    f"{file} is not plain text. {NOT_TEXT_HINT} If it is text, {_ENCODING_HINT}."
                 )
             block += stream.readline(1_000)  # a block ends with its line, if that is not too long
             block += stream.read(1) if block.endswith("\r") else ""

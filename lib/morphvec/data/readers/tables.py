@@ -4,20 +4,35 @@ import csv
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from zipfile import BadZipFile
 
-from morphvec.cache import checksum
-from morphvec.data.readers.streams import read_lines
+from morphvec.data.readers.streams import as_file, read_lines
 from morphvec.errors import MorphvecError
 
 MOST_ROWS = 5_000_000
-_FIRST_ROWS = 200  # they settle the separator, and hold the header if there is one
+_FIRST_ROWS = 200  # they settle the separator, and show what the columns hold
+_HEADING = re.compile(  # two of these in a first row make it a header, whatever is being read
+    r"(word|lemma|lexeme|form|cell|tag|feature|family|member|base|root|stem|source|target|derived"
+    r"|affix|suffix|rule|score|answer|pos|label|infinitive|past|participle|singular|plural)"
+    r"(s|id|\d)?|id"
+)
+_LABEL = re.compile(r"\w[;(|]\w|[a-z]\.[a-z]{2}|^[A-Z.:-]{2,}$")  # V;PST, nom.pl or AGENT
 
 type FilePath = str | os.PathLike[str]
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading).lower()
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:50], other[:50]).ratio()
 
 
 @dataclass
@@ -27,55 +42,97 @@ class Table:
     file: Path
     rows: dict[int, list[str]]
     expected: str  # what a row should hold, for messages
+    headings: list[str] = field(default_factory=list)  # in lower case, without punctuation
+    advice: str = ""  # how to write a header
 
     def fault(self, line: int, remedy: str = "") -> MorphvecError:
         """The error for a row that cannot be understood."""
-        found = " | ".join(self.rows[line])[:80]
+        row = " | ".join(self.rows[line])[:80]
         return MorphvecError(
-            f"{self.file}, line {line}: expected {self.expected}, but found {found!r}. {remedy}".strip()
+            f"{self.file}, line {line}: expected {self.expected}, but found {row!r}. "
+            f"{remedy or 'Mend or remove that line.'}"
         )
 
-    def take_header(self, names: Mapping[str, str], least: int, width: int) -> dict[str, int]:
+    def take_header(
+        self, names: Mapping[str, str], optional: Collection[str] = (), titles: bool = True
+    ) -> dict[str, int]:
         """Remove the header and any title above it, and give the place of each column it names.
 
-        `names` has a pattern for each column's heading, and a header matches `least` of them. A
-        title is a row of under `width` fields above a header, or else of one field.
+        `names` has a pattern for each column's heading, and a header matches all but the
+        `optional` ones. A table without a header loses only its `titles`, rows of one field.
         """
+        self.advice = f"Name the columns in a first line, with the headings {', '.join(names)}."
         top = list(islice(self.rows.items(), 10))
-        for place, (_, fields) in enumerate(top):
-            headings = [re.sub(r"[\W_]", "", field).lower() for field in fields]
-            found = {
-                name: next(at for at, text in enumerate(headings) if re.fullmatch(pattern, text))
+        for place, (line, fields) in enumerate(top):
+            headings = [*map(_plain, fields)]
+            matches = {
+                name: [at for at, heading in enumerate(headings) if heading == name]
+                or [at for at, heading in enumerate(headings) if re.fullmatch(pattern, heading)]
                 for name, pattern in names.items()
-                if any(re.fullmatch(pattern, text) for text in headings)
             }
-            if len(found) >= least and not any(field[:1].isdigit() for field in fields):
-                for line, above in top[:place]:
-                    if len(above) >= width and any(map(is_number, above[2:])):
-                        raise self.fault(line, "It stands above the header: remove it or move it.")
-                self._drop([line for line, _ in top[: place + 1]])
-                return found
-        first = next((place for place, (_, fields) in enumerate(top) if len(fields) > 1), 0)
-        self._drop([line for line, _ in top[:first]])
+            if all(matches[name] or name in optional for name in names) and not _numeric(fields):
+                if any(matches[name][1:] for name in names if name not in optional):
+                    raise self.fault(line, f"Two headings mean the same. {self.advice}")
+                self._drop(top[: place + 1], len(fields))
+                self.headings = headings
+                return {name: places[0] for name, places in matches.items() if len(places) == 1}
+        first = next((place for place, (_, fields) in enumerate(top) if fields[1:]), 0)
+        line, fields = top[first]
+        if len({*filter(_HEADING.fullmatch, map(_plain, fields))}) > 1 and not _numeric(fields):
+            if not any(_LABEL.search(text) for text in fields if not text.isalpha()):
+                raise self.fault(line, f"{self.advice} If it is no header, move it further down.")
+        self._drop(top[: first * titles])
         return {}
 
-    def _drop(self, lines: list[int]) -> None:
-        for line in lines:
+    def _drop(self, top: list[tuple[int, list[str]]], width: int | None = None) -> None:
+        """Remove the rows above the data. No other row may be wider than a header's `width`."""
+        for line, fields in top:
+            if _numeric(fields[2:]) and len(fields) == width:
+                raise self.fault(line, "It stands above the header: remove it or move it.")
             del self.rows[line]
         if not self.rows:
             raise MorphvecError(f"{self.file} has a header but no rows of {self.expected}.")
+        for line, fields in self.rows.items():
+            if width and len(fields) > width:
+                raise self.fault(
+                    line, "It has more fields than the header. Put a field with a comma in quotes."
+                )
 
     def columns(self, places: list[int]) -> list[list[str]]:
         """The fields at these places, row by row. None may be empty."""
+        rows, last = [], max(places)
         for line, fields in self.rows.items():
-            if len(fields) <= max(places) or not all(fields[place] for place in places):
+            rows.append([fields[place] for place in places] if len(fields) > last else [""])
+            if not all(rows[-1]):
                 raise self.fault(line)
-        return [[fields[place] for place in places] for fields in self.rows.values()]
+        return rows
+
+    def unheaded(self, word: int, relative: int, label: int) -> list[list[str]]:
+        """Rows of a word, a label and the word's relative, if these places do seem to hold them."""
+        rows = self.columns([word, label, relative])
+        words, labels, relatives = zip(*rows[:_FIRST_ROWS], strict=True)
+        coded = [fmean(bool(_LABEL.search(text)) for text in each) for each in (words, relatives)]
+        disordered = (
+            max(coded) > max(0.5, fmean(bool(_LABEL.search(text)) for text in labels))
+            or fmean(map(_likeness, words, labels)) > 0.6
+            or len({row[2] for row in rows}) < len({row[0] for row in rows}) * 2 / 3
+        )
+        # Headings of any wording are plain words that stand in no other row.
+        alone = not any(text in row for row in rows[1:] for text in rows[0])
+        odd = all(map(_LABEL.search, labels[1:])) or _likeness(words[0], relatives[0]) < 0.4
+        headed = rows[1:] and alone and odd and re.fullmatch(r"[^\W\d][a-zà-ÿа-я_ ]+", labels[0])
+        if disordered or headed:
+            raise self.fault(min(self.rows), self.advice)
+        return rows
 
 
 def is_number(text: str) -> bool:
     """Whether a field is a number, with a decimal point or comma. *nan* and *inf* are words."""
     return bool(re.fullmatch(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text))
+
+
+def _numeric(fields: list[str]) -> bool:
+    return any(map(is_number, fields))
 
 
 def _tidy(fields: list[str]) -> list[str]:
@@ -87,6 +144,8 @@ def _tidy(fields: list[str]) -> list[str]:
 
 def _split(line: str, separator: str) -> list[str]:
     line = " ".join(line.split()) if separator == " " else line
+    if '"' not in line:
+        return _tidy(line.split(separator))
     return _tidy(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
 
 
@@ -125,24 +184,22 @@ def read_rows(
     path: FilePath, encoding: str | None, expected: str, width: int, separators: str = "\t;,: "
 ) -> Table:
     """Read a table. Its separator is the first that gives the most lines `width` fields."""
-    file = Path(path).expanduser()
+    file = as_file(path)
     table = Table(file, {}, expected)
     try:
-        checksum([file], file.name)
         is_sheet = file.suffix.lower() == ".xlsx"
         rows = _sheet_rows(file) if is_sheet else _text_rows(file, encoding, separators, width)
         for line, fields in enumerate(rows, 1):
             if line > MOST_ROWS:
                 raise MorphvecError(f"{file} has over {MOST_ROWS:,} rows, the most for a table.")
-            if fields and not fields[0].startswith("#"):
+            # In UniMorph a lexeme may start with #, and then its form does too.
+            if fields and (fields[0][:1] != "#" or re.match(r"#\S*\t#.*;", "\t".join(fields))):
                 table.rows[line] = fields
-            elif fields and re.fullmatch(r"#\w+", fields[0]) and any(map(is_number, fields[2:3])):
+            elif fields and re.fullmatch(r"#\w+", fields[0]) and _numeric(fields[2:3]):
                 table.rows[line] = fields
                 raise table.fault(line, "If it is a comment, put a space after the #.")
-    except (csv.Error, BadZipFile, KeyError, OSError) as error:
-        raise MorphvecError(
-            f"{file} cannot be read as a table: {getattr(error, 'strerror', None) or error}."
-        ) from error
+    except (csv.Error, BadZipFile, KeyError) as error:
+        raise MorphvecError(f"{file} cannot be read: {error}. Save it as CSV.") from error
     if not table.rows:
         raise MorphvecError(f"{file} is empty. It should have rows of {expected}.")
     if margin := min(

@@ -1,7 +1,6 @@
 """A user's rated pairs, synonym questions, derivational families and derivation pairs."""
 
 import re
-from itertools import islice
 
 import pandas as pd
 
@@ -15,18 +14,19 @@ _PAIR = {
     "score": "(mean|avg|average|human|gold|sim|similarity)?(score|sim|similarity|relatedness|rating"
     "|mean|value|judge?ment)s?|human|gold(standard)?|simlex999|wert|bewertung|ähnlichkeit",
 }
-_QUESTION = {"target": "target|question|word|wort|frage", "answer": "answer|correct|gold|antwort"}
-_FAMILY = {"family": "family|familie", "word": "word|wort|lemma"}
+_QUESTION = {"target": "question|word|wort|frage", "answer": "correct|gold|antwort"}
+_CANDIDATE = r"(choice|option|candidate|alternative|answer|word|[a-z])?(\d+|[a-h])"
+_FAMILY = {"family": "family(id|no|number|name)|familie", "word": "wort|lemma|lexeme|member"}
 _DERIVATION = {
-    "base": "base|source|root|stem|lemma",
-    "transformation": "transformation|tag|type|relation|category",
-    "derived": "derived|target|derivative|derivation|form",
+    "base": "source|root|stem|lemma",
+    "transformation": "tag|type|relation|category|affix|suffix|rule",
+    "derived": "target|derivative|derivation|form",
 }
 _PART_OF_SPEECH = re.compile(r"_(N[mfn]?|V|A|AJ|AV|[A-Z][a-z]?)(%\d+)?$")  # DErivBase's, CatVar's
 
 
-def _score_place(table: Table, after: int, named: bool) -> int:
-    """The one column of numbers after the words; of several unnamed ones, that next to them."""
+def _score_place(table: Table, after: int) -> int:
+    """Without a heading, the column of numbers next to the words, or else the only one."""
     rows = list(table.rows.values())
     numeric = [
         place
@@ -34,14 +34,16 @@ def _score_place(table: Table, after: int, named: bool) -> int:
         if 2 * sum(is_number(row[place]) for row in rows if place < len(row)) > len(rows)
     ]
     # In `cat,dog,3,5` the last comma may be a decimal one.
-    torn = all(field.isdigit() for row in rows for field in row[after + 1 :]) and any(
-        len(row) == after + 3 for row in rows
-    )
-    if torn or (len(numeric) > 1 and (named or numeric[0] != after + 1)):
+    torn = any(len(row) == after + 3 and (row[-2] + row[-1]).isdigit() for row in rows)
+    if (
+        table.headings
+        or (torn and after + 3 not in numeric)
+        or numeric[1:]
+        and numeric[0] != after + 1
+    ):
         raise MorphvecError(
-            f"{table.file}, line {min(table.rows)}: several columns hold numbers. Which is the "
-            "score? Head it `score`, or give its number, as in score=4. If 3,5 is one number, "
-            "write 3.5."
+            f"{table.file}, line {min(table.rows)}: Which is the score? Head that column `score`, "
+            "or give its number, as in score=3. If 3,5 is one number, write 3.5."
         )
     return numeric[0] if numeric else after + 1
 
@@ -49,15 +51,37 @@ def _score_place(table: Table, after: int, named: bool) -> int:
 def read_pairs(
     path: FilePath, encoding: str | None = None, score: int | None = None
 ) -> pd.DataFrame:
-    """Rated pairs: word1, word2, score. `score` is that column's number, counting from 1."""
+    """Read pairs of words that people rated.
+
+    Parameters
+    ----------
+    path
+        A table, as text or .xlsx: two words and a score, or the headings word1, word2 and score.
+    encoding
+        The text's encoding, if it is not UTF-8.
+    score
+        The number of the score's column, counting from 1, where no heading names it.
+
+    Returns
+    -------
+    DataFrame
+        The columns `word1`, `word2` and `score`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("pairs.csv").write_text("tiger;cat;7,35")
+    >>> mv.read_pairs("pairs.csv").to_numpy().tolist()
+    [['tiger', 'cat', 7.35]]
+    """
     table = read_rows(path, encoding, "two words and a score", 3)
-    header = table.take_header(_PAIR, 2, 3)
+    header = table.take_header(_PAIR, optional=["score"])
     numbered = all(len(row) > 3 and (row[0].isdigit()) for row in table.rows.values())
     words = [header.get("word1", int(numbered)), header.get("word2", int(numbered) + 1)]
     if score is not None:
         check_whole("score", score)
         header["score"] = score - 1
-    place = header["score"] if "score" in header else _score_place(table, max(words), bool(header))
+    place = header["score"] if "score" in header else _score_place(table, max(words))
     rows = table.columns([*words, place])
     for line, (*_, value) in zip(table.rows, rows, strict=True):
         if not is_number(value):
@@ -69,35 +93,77 @@ def read_pairs(
 
 
 def read_questions(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
-    """Synonym questions, a row for each candidate: question, target, candidate, correct.
+    """Read multiple-choice questions on synonyms.
 
-    A line of the file has the target, the candidates, and then the right one or its number.
+    Parameters
+    ----------
+    path
+        A table, as text or .xlsx. A row has the target, the candidates, and then the right one or
+        its number. Headings may be target, then a, b, c or choice1, choice2, and answer.
+    encoding
+        The text's encoding, if it is not UTF-8.
+
+    Returns
+    -------
+    DataFrame
+        A row for each candidate: `question` (a number), `target`, `candidate` and `correct`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("questions.txt").write_text("big:red:large:2")
+    >>> mv.read_questions("questions.txt").to_numpy().tolist()
+    [[0, 'big', 'red', False], [0, 'big', 'large', True]]
     """
     table = read_rows(path, encoding, "a target, its candidates, and the right one's number", 4)
-    header = table.take_header(_QUESTION, 2, 4)
+    header, lines = table.take_header(_QUESTION), list(table.rows.values())
+    if header:
+        choices = [at for at, text in enumerate(table.headings) if re.fullmatch(_CANDIDATE, text)]
+        lines = table.columns([header["target"], *choices, header["answer"]])
     rows = []
-    for question, (line, fields) in enumerate(table.rows.items()):
-        end = header["answer"] + 1 if header else None
-        target, *candidates = fields[header.get("target", 0) : end] or [""]
-        answer = candidates.pop() if candidates else ""
+    for question, (line, fields) in enumerate(zip(table.rows, lines, strict=True)):
+        target, candidates, answer = fields[0], fields[1:-1], fields[-1]
         right = [
             answer in (str(place), f"{place}.0", word) for place, word in enumerate(candidates, 1)
         ]
-        if not target or len(candidates) < 2 or not all(candidates) or sum(right) != 1:
-            raise table.fault(line, "The first candidate is number 1.")
+        if target.isdigit() or len(candidates) < 2 or not all(fields) or sum(right) != 1:
+            raise table.fault(
+                line,
+                "The first candidate is number 1. A header names target, a, b, ... and answer.",
+            )
         rows += [(question, target, *choice) for choice in zip(candidates, right, strict=True)]
     return pd.DataFrame(rows, columns=["question", "target", "candidate", "correct"])
 
 
 def read_families(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
-    """Derivational families: family, word. A line of the file is a family, as in DErivBase."""
+    """Read derivational families.
+
+    Parameters
+    ----------
+    path
+        A family a line, as in DErivBase and CatVar, or a table with the headings family and word.
+    encoding
+        The text's encoding, if it is not UTF-8.
+
+    Returns
+    -------
+    DataFrame
+        The columns `family` (a number) and `word`, without any suffix for the part of speech.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("families.txt").write_text("joggen_V Jogger_Nm")
+    >>> mv.read_families("families.txt").to_numpy().tolist()
+    [[0, 'joggen'], [0, 'Jogger']]
+    """
     table = read_rows(path, encoding, "the words of a family", 2, "\t;,#: ")
-    top = [{field.lower() for field in row} for row in islice(table.rows.values(), 10)]
-    if any(row & {"family", "familie"} and row & {"word", "wort", "lemma"} for row in top):
-        header = table.take_header(_FAMILY, 2, 2)
-        if not header:
-            raise table.fault(min(table.rows), "A header should name only family and word.")
+    if header := table.take_header(_FAMILY, titles=False):
         rows = table.columns([header["family"], header["word"]])
+    elif 2 * sum(row[0][-1:].isdigit() and "%" not in row[0] for row in table.rows.values()) > len(
+        table.rows
+    ):
+        raise table.fault(max(table.rows), f"A family's number is no word. {table.advice}")
     else:
         rows = [[str(line), word] for line, words in table.rows.items() for word in words if word]
     families = pd.DataFrame(rows, columns=["family", "word"])
@@ -107,10 +173,36 @@ def read_families(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
 
 
 def read_derivations(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
-    """Derivation pairs: base, transformation, derived."""
+    """Read pairs of a base and a word that is derived from it.
+
+    Parameters
+    ----------
+    path
+        A table, as text or .xlsx, of base, transformation and derived word: in that order, or with
+        those headings. Or one of UniMorph's `.derivations`, whose affix is the transformation.
+    encoding
+        The text's encoding, if it is not UTF-8.
+
+    Returns
+    -------
+    DataFrame
+        The columns `base`, `transformation` and `derived`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("derivations.csv").write_text("bake,AGENT,baker")
+    >>> mv.read_derivations("derivations.csv").to_numpy().tolist()
+    [['bake', 'AGENT', 'baker']]
+    """
     table = read_rows(path, encoding, "a base, a transformation and a derived word", 3, "\t,; ")
-    header = table.take_header(_DERIVATION, 3, 3)
-    pairs = pd.DataFrame(table.columns(list(header.values()) or [0, 1, 2]), columns=[*_DERIVATION])
-    if not header and pairs.nunique().min() < pairs["transformation"].nunique() / 2:
-        raise table.fault(min(table.rows), "For another order, name the columns in a first line.")
-    return pairs
+    if header := table.take_header(_DERIVATION):
+        rows = table.columns([*header.values()])
+    elif re.fullmatch(r"[A-Z.]*:[A-Z.]*", table.columns([2])[0][0]):  # UniMorph's, as in V:N
+        rows = table.columns([0, 3, 1])
+    else:
+        for line, fields in table.rows.items():
+            if len(fields) > 3:
+                raise table.fault(line, table.advice)
+        rows = table.unheaded(0, 2, 1)
+    return pd.DataFrame(rows, columns=[*_DERIVATION])

@@ -17,7 +17,8 @@ _GAPS = {"#DEF#", "#MISSING#"}  # Paralex's marks for a cell that has no form
 
 def read_table(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """The columns lexeme, cell and form, as they are written. Without a header, form is second."""
-    table = read_rows(path, encoding, "a lexeme, a form and a cell (eat, ate, V;PST)", 3, "\t, ;")
+    expected = "a row for each form, with its lexeme and its cell (eat, ate, V;PST)"
+    table = read_rows(path, encoding, expected, 3, "\t, ;")
     header = table.take_header(_HEADINGS)
     for line, fields in list(table.rows.items()):
         if not _GAPS.isdisjoint(fields):

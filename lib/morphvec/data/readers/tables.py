@@ -54,7 +54,7 @@ class Table:
         )
 
     def take_header(
-        self, names: Mapping[str, str], optional: Collection[str] = (), titles: bool = True
+        self, names: Mapping[str, str], *_: int, optional: Collection[str] = (), titles: bool = True
     ) -> dict[str, int]:
         """Remove the header and any title above it, and give the place of each column it names.
 
@@ -74,6 +74,7 @@ class Table:
                 if any(matches[name][1:] for name in names if name not in optional):
                     raise self.fault(line, f"Two headings mean the same. {self.advice}")
                 self._drop(top[: place + 1], len(fields))
+                self.check_width(len(fields))
                 self.headings = headings
                 return {name: places[0] for name, places in matches.items() if len(places) == 1}
         first = next((place for place, (_, fields) in enumerate(top) if fields[1:]), 0)
@@ -85,18 +86,19 @@ class Table:
         return {}
 
     def _drop(self, top: list[tuple[int, list[str]]], width: int | None = None) -> None:
-        """Remove the rows above the data. No other row may be wider than a header's `width`."""
+        """Remove the rows above the data, unless one has a number and the header's `width`."""
         for line, fields in top:
             if _numeric(fields[2:]) and len(fields) == width:
                 raise self.fault(line, "It stands above the header: remove it or move it.")
             del self.rows[line]
         if not self.rows:
             raise MorphvecError(f"{self.file} has a header but no rows of {self.expected}.")
+
+    def check_width(self, width: int) -> None:
+        """Refuse a row with a field too many: one of its fields may have been torn in two."""
         for line, fields in self.rows.items():
-            if width and len(fields) > width:
-                raise self.fault(
-                    line, "It has more fields than the header. Put a field with a comma in quotes."
-                )
+            if len(fields) > width:
+                raise self.fault(line, "It has a field too many. Put 3,5 or the like in quotes.")
 
     def columns(self, places: list[int]) -> list[list[str]]:
         """The fields at these places, row by row. None may be empty."""

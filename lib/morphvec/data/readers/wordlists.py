@@ -201,8 +201,6 @@ def read_derivations(path: FilePath, encoding: str | None = None) -> pd.DataFram
     elif re.fullmatch(r"[A-Z.]*:[A-Z.]*", table.columns([2])[0][0]):  # UniMorph's, as in V:N
         rows = table.columns([0, 3, 1])
     else:
-        for line, fields in table.rows.items():
-            if len(fields) > 3:
-                raise table.fault(line, table.advice)
+        table.check_width(min(map(len, table.rows.values())))
         rows = table.unheaded(0, 2, 1)
     return pd.DataFrame(rows, columns=[*_DERIVATION])

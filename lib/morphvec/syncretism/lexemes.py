@@ -7,11 +7,24 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from morphvec.data.corpus import Corpus
+from morphvec.data.paradigms.tables import attested
 from morphvec.errors import MorphvecError
 from morphvec.vectors.training import PAST, labels_for, marks
 
 SLIDES_REFERENCES = "eat blow do draw drive forget grow sink speak throw".split()
+GERMAN_CELLS = ("V;IND;PRS;3;SG", "V;V.PTCP")
+# These two can share a form only if the participle takes no ge-: after an unstressed prefix, or in
+# -iert. Any other verb that seems syncretic in tagged text (mündet, freigelegt) is a tagger's error.
+WITHOUT_GE = (
+    r"(be|emp|ent|er|ge|miss|ver|zer|(durch|hinter|über|um|unter|voll|wie?der)(?!ge))...+t$|.+iert$"
+)
 _FEWEST_REFERENCES = 3
+
+
+def from_tags(corpus: Corpus) -> pd.DataFrame:
+    """A corpus's own paradigms. Only a cell's commonest form counts, or one slip would be enough."""
+    return attested(corpus).drop_duplicates(["lexeme", "cell"])
 
 
 def pair_forms(paradigms: pd.DataFrame, cells: Sequence[str]) -> pd.DataFrame:

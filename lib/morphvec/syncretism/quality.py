@@ -8,14 +8,8 @@ from morphvec import stats
 from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.data.readers.wordlists import read_pairs
 from morphvec.errors import MorphvecError
+from morphvec.syncretism import lexemes
 from morphvec.syncretism.analogies import solve
-from morphvec.syncretism.lexemes import (
-    SLIDES_REFERENCES,
-    choose_references,
-    count_lexemes,
-    pair_forms,
-    with_vectors,
-)
 from morphvec.syncretism.solvers import voting
 from morphvec.vectors.training import PAST, marks
 
@@ -27,9 +21,9 @@ def votes(space: KeyedVectors) -> pd.DataFrame:
     if space.marks != marks(PAST):
         raise MorphvecError("The default measure needs tagged=True. Give sweep one of your own.")
     counts = pd.Series(space.expandos["count"], space.index_to_key)
-    counted = count_lexemes(pair_forms(read_paradigms("en"), PAST), counts, PAST)
-    verbs = with_vectors(counted, counts.min(), "The corpus", syncretic=1)
-    references = choose_references(verbs, SLIDES_REFERENCES)
+    counted = lexemes.count_lexemes(lexemes.pair_forms(read_paradigms("en"), PAST), counts, PAST)
+    verbs = lexemes.with_vectors(counted, counts.min(), "The corpus", syncretic=1)
+    references = lexemes.choose_references(verbs, lexemes.SLIDES_REFERENCES)
     return solve(space, verbs[verbs["syncretic"]], references, {"voting": voting})
 
 

@@ -10,22 +10,15 @@ from gensim.models import KeyedVectors
 
 from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus
-from morphvec.data.paradigms.tables import Paradigms, attested, for_text
+from morphvec.data.paradigms.tables import Paradigms, for_text
 from morphvec.errors import MorphvecError
+from morphvec.syncretism import lexemes as lexicon
 from morphvec.syncretism.analogies import Solver, solve
-from morphvec.syncretism.lexemes import (
-    SLIDES_REFERENCES,
-    choose_references,
-    count_lexemes,
-    frequent,
-    pair_forms,
-    with_vectors,
-)
 from morphvec.vectors.training import PAST, check_options, count_words, train_many, two_cells
 
 type Names = str | Sequence[str] | None
 # A language's usual cells and paradigms. The German table has no participles.
-_USUAL = {"en": (PAST, "en"), "de": (("V;IND;PRS;3;SG", "V;V.PTCP"), "attested")}
+_USUAL = {"en": (PAST, "en"), "de": (lexicon.GERMAN_CELLS, "attested")}
 _UNLIKE_THE_BNC = {
     "framenet": "sentences chosen by lexicographers",
     "english": "mostly novels of 1840 to 1920, tagged by spaCy",
@@ -70,7 +63,7 @@ class Setting:
     @property
     def coverage(self) -> float:
         """The share of the corpus's syncretic lexemes that have both vectors."""
-        return len(self.syncretic) / len(frequent(self.counted).query("syncretic"))
+        return len(self.syncretic) / len(lexicon.frequent(self.counted).query("syncretic"))
 
     def __str__(self) -> str:
         return (
@@ -143,14 +136,14 @@ def _setting(
     pair, source = _cells_and_source(corpus, cells, source)
     counts = count_words(corpus, pair)
     from_tags = isinstance(source, str) and source == "attested"
-    # A tagger's slips would make any lexeme syncretic, so only a cell's commonest form counts.
-    table = attested(corpus).drop_duplicates(["lexeme", "cell"]) if from_tags else None
-    table = for_text(source, corpus) if table is None else table
-    pairs = pair_forms(table, pair)
-    counted = count_lexemes(pairs, counts, pair)
-    lexemes = with_vectors(counted, check_options(training)[1].min_count, corpus.name)
-    usual = SLIDES_REFERENCES if corpus.language == "en" and set(pair) == set(PAST) else []
-    chosen = choose_references(
+    table = lexicon.from_tags(corpus) if from_tags else for_text(source, corpus)
+    pairs = lexicon.pair_forms(table, pair)
+    if from_tags and corpus.language == "de" and set(pair) == set(lexicon.GERMAN_CELLS):
+        pairs = pairs[~pairs["syncretic"] | pairs["source"].str.match(lexicon.WITHOUT_GE)]
+    counted = lexicon.count_lexemes(pairs, counts, pair)
+    lexemes = lexicon.with_vectors(counted, check_options(training)[1].min_count, corpus.name)
+    usual = lexicon.SLIDES_REFERENCES if corpus.language == "en" and set(pair) == set(PAST) else []
+    chosen = lexicon.choose_references(
         lexemes, _named_references(references, pairs) if references else usual
     )
     from_text = from_tags or ".conllu" in str(source)

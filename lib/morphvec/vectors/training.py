@@ -108,7 +108,8 @@ def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.Series
     """A number for each token, and the key that each number stands for (missing: punctuation)."""
     check_kind("corpus", corpus, Corpus, "mv.read_corpus")
     forms, cells = corpus.tokens["form"].cat, two_cells(tagged)
-    words = [fold(form) if is_word(form) else None for form in forms.categories.tolist()]
+    spellings = forms.categories.tolist()
+    words = [fold(form, corpus.language) if is_word(form) else None for form in spellings]
     numbers = forms.codes.to_numpy().astype(np.int32)
     for place, chosen in enumerate(_tagged_with(corpus, cells) if cells else [], 1):
         numbers[chosen] += place * len(words)

@@ -16,7 +16,8 @@ from morphvec.vectors.training import check_options
 
 def _find(setting: Setting, typed: str) -> pd.DataFrame:
     """The row of the lexeme that a lemma or any of its forms names, or why there is none."""
-    word, table, lexemes = fold(typed.strip()), setting.paradigms, setting.lexemes
+    word = fold(typed.strip(), setting.corpus.language)
+    table, lexemes = setting.paradigms, setting.lexemes
     owners = [*table["lexeme"][table["lexeme"].str.lower() == word]]
     owners = owners or [*table["lexeme"][table["form"] == word]]
     if usable := [owner for owner in owners if owner in lexemes.index]:

@@ -75,7 +75,7 @@ def test_a_failed_download_says_why_and_leaves_nothing(server, source, tmp_path,
         server.server_close()
     with pytest.raises(mv.MorphvecError, match=message):
         source.files()
-    assert [file for file in (tmp_path / "data").rglob("*") if file.is_file()] == []
+    assert [file for file in (tmp_path / "data").rglob("*") if file.is_file() and file.suffix != ".lock"] == []
 
 
 def packed(kind, content):

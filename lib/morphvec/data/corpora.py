@@ -11,10 +11,11 @@ from morphvec.data import tagsets
 from morphvec.data.corpus import Corpus, join, map_types
 from morphvec.data.fetching import Archive, Download
 from morphvec.data.readers.files import find_files
+from morphvec.data.readers.layouts import share
 from morphvec.data.readers.loading import load
 from morphvec.data.sources import SOURCES
 from morphvec.data.tagging import tag
-from morphvec.errors import MorphvecError, unknown
+from morphvec.errors import MorphvecError, own_file, unknown
 
 TAGSETS = [*tagsets.TAGSETS, "none", "spacy"]
 _SAMPLE = re.compile(r"(.+)\[(\d+)\]")
@@ -25,13 +26,9 @@ def _source(source: Archive | Download, format: str, pattern: str = "", **option
 
 
 def _english_mix() -> Corpus:
-    texts = [
-        *SOURCES["abc"].files(),
-        *SOURCES["reuters"].files(),
-        *SOURCES["movie-reviews"].files(),
-    ]
+    texts = [file for name in ("abc", "reuters", "movie-reviews") for file in SOURCES[name].files()]
     plain = load("abc, reuters and movie-reviews", texts, "text", encoding="latin-1")
-    return join("", [read_corpus("framenet"), read_corpus("brown"), plain])
+    return join("", [_NAMED["framenet"](), _NAMED["brown"](), plain])
 
 
 _NAMED: dict[str, Callable[[], Corpus]] = {
@@ -40,8 +37,8 @@ _NAMED: dict[str, Callable[[], Corpus]] = {
     "abc": lambda: _source(SOURCES["abc"], "text", encoding="latin-1"),
     "english-mix": _english_mix,
     "eltec-eng": lambda: tag(_source(SOURCES["eltec-eng"], "tei")),
-    "english-15m": lambda: join("", [read_corpus("framenet"), read_corpus("eltec-eng")]),
-    "english-13m": lambda: read_corpus("english-15m").sample(13_000_000),
+    "english-15m": lambda: join("", [_NAMED["framenet"](), _NAMED["eltec-eng"]()]),
+    "english-13m": lambda: _NAMED["english-15m"]().sample(13_000_000),
     "ewt-dev": lambda: _source(SOURCES["ewt"], "conllu", "*-dev.conllu"),
     "ewt-test": lambda: _source(SOURCES["ewt"], "conllu", "*-test.conllu"),
     "eltec-fra": lambda: _source(SOURCES["eltec-fra"], "text", language="fr"),
@@ -57,20 +54,37 @@ for _language in ("de", "ru", "sl", "is", "nl", "la"):
         )
 
 
+def _check_tags(corpus: Corpus, path: Path, named: bool) -> None:
+    """Refuse tags that may be no tags at all, unless their format is `named`, and unknown English ones."""
+    if corpus.tags.isna().all() or tagsets.identify(corpus.tags) != "unknown":
+        return
+    counts = corpus.tags.value_counts()
+    start = f"The tags of {path} ({', '.join(counts.index[:5])}) are of no known"
+    if corpus.language == "en":
+        raise MorphvecError(
+            f"{start} English tagset. Drop them with tagset='none', replace them with tagset='spacy', "
+            "or give the text's language=. If they are not tags, use format='text'."
+        )
+    coded = (
+        share(re.fullmatch(r".+[A-Z].*|[A-Z]|\w+[:.]\w.*|\W+", tag) for tag in counts.index) > 0.5
+    )
+    few = len(counts) < corpus.tokens["form"].nunique() / 2
+    if not named and not (coded or few):
+        raise MorphvecError(
+            f"{start} tagset, and look more like words or numbers. If they are tags, say so with "
+            "format='tagged' or format='vertical'. If they are not, use format='text'."
+        )
+
+
 def _read_path(
     path: Path, language: str, format: str | None, encoding: str | None, tagset: str | None
 ) -> Corpus:
-    files, format = find_files(path, format, encoding)
-    corpus = load(path.resolve().name, files, format, language, encoding)
+    files, chosen = find_files(path, format, encoding)
+    corpus = load(path.resolve().name, files, chosen, language, encoding)
     if not corpus.words:
         raise MorphvecError(f"{path} holds no words. Check that it is the right file.")
-    doubtful = tagset is None and language == "en" and format in ("tagged", "vertical")
-    if doubtful and tagsets.identify(corpus.tags) == "unknown":
-        raise MorphvecError(
-            f"The tags of {path} ({', '.join(corpus.tags.value_counts().index[:5])}) are of no known "
-            f"English tagset. Name one with tagset= ({', '.join(TAGSETS)}), or give its language=. "
-            "If they are not tags, use format='text'."
-        )
+    if tagset is None and chosen in ("tagged", "vertical"):
+        _check_tags(corpus, path, named=format is not None)
     return corpus
 
 
@@ -95,26 +109,44 @@ def read_corpus(
     tagset: str | None = None,
     encoding: str | None = None,
 ) -> Corpus:
-    """Read a corpus.
+    """Read a corpus: one of ours by its name, or your own file or folder.
 
-    `source` is a name such as "brown", a sample such as "brown[500000]" (so many words, in random
-    sentences), or a file or folder. A named corpus knows its own language, format and encoding.
-    `tagset` is checked against the tags; "none" drops them, and "spacy" puts spaCy's in their place.
+    Parameters
+    ----------
+    source
+        A name such as "brown", or a path. "brown[500000]" is a sample of so many words, in random
+        sentences. A named corpus knows its own language, format and encoding.
+    language
+        A code such as "de". It settles how words are split, put in lower case and given cells.
+    format
+        "text", "tagged", "vertical", "conllu", "tei" or "bnc". By default the file shows it.
+    tagset
+        "penn", "treetagger", "claws5", "claws7", "brown" or "ud", to check the tags against;
+        "none" to drop them; or "spacy" to put spaCy's in their place.
+    encoding
+        The files' encoding, if it is not UTF-8.
+
+    Returns
+    -------
+    Corpus
+        Its `tokens` has a row for each token, and its `summary` says what was understood.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("tagged.txt").write_text("She/PRP has/VBZ walked/VBN")
+    >>> mv.read_corpus("tagged.txt").tokens["cell"].dropna().tolist()
+    ['V;PRS;3;SG', 'V;V.PTCP;PST']
     """
-    if not isinstance(source, str | os.PathLike) or source == "":
-        raise MorphvecError(f"corpus must be a name or a path, not {source!r}.")
     if tagset is not None and tagset not in TAGSETS:
         raise unknown("tagset", tagset, TAGSETS)
-    path, words = Path(source).expanduser(), None
-    if not path.exists() and (sample := _SAMPLE.fullmatch(str(source))):
+    if not isinstance(language, str):
+        raise MorphvecError(f"language must be a code such as 'en' or 'de', not {language!r:.60}.")
+    words, sample = None, _SAMPLE.fullmatch(str(source))
+    if sample and not Path(sample[0]).expanduser().exists():
         source, words = sample[1], int(sample[2])
-        path = Path(source).expanduser()
-    if isinstance(source, str) and source in _NAMED:
-        corpus = replace(_NAMED[source](), name=source)
-    elif path.exists():
+    if path := own_file("corpus", source, _NAMED):
         corpus = _read_path(path, language, format, encoding, tagset)
     else:
-        raise MorphvecError(
-            f"{unknown('corpus', str(source), _NAMED)} Nor is there such a file or folder."
-        )
+        corpus = replace(_NAMED[str(source)](), name=str(source))
     return _with_tagset(corpus if words is None else corpus.sample(words), tagset)

@@ -62,9 +62,30 @@ def map_types(column: pd.Series, change: Callable[[str], str | None]) -> pd.Seri
 class Corpus:
     """A text, a row for each token.
 
-    `tokens` has the columns sentence, form, lemma and cell; the last two are missing where
-    unknown. `tags` holds the source's own tag for each row. A treebank keeps its `files`, so that
-    an export can carry all their annotation over, and a sample of one its `rows` among their words.
+    Parameters
+    ----------
+    name
+        What tables and messages call it.
+    tokens
+        The columns sentence, form, lemma and cell. The last two are missing where unknown.
+    tags
+        The source's own tag for each row.
+    language
+        A code such as "en".
+    files, encoding, rows
+        A treebank keeps its files, so that an export can carry all their annotation over, and a
+        sample of one keeps its rows among their words.
+
+    Returns
+    -------
+    Corpus
+        `read_corpus` makes one. Shown in a notebook, it is its `summary`.
+
+    Examples
+    --------
+    >>> corpus = mv.Corpus.from_tokens("toy", [("She", None, "PRP"), ("sang", "sing", "VBD")])
+    >>> corpus.tokens["cell"].dropna().tolist()
+    ['V;PST']
     """
 
     name: str
@@ -81,20 +102,31 @@ class Corpus:
         return digest_of((self.tokens, self.tags, self.language))
 
     def __repr__(self) -> str:
-        found = "; ".join(f"{name}: {value}" for name, value in self.summary().items())
-        return f"<Corpus {self.name}. {found}>"
+        facts = "; ".join(f"{name}: {value}" for name, value in self.summary().items())
+        return f"<Corpus {self.name}. {facts}>"
+
+    def _repr_html_(self) -> str:
+        return self.summary().to_frame().to_html()
 
     def summary(self) -> pd.Series:
-        """What was understood. A token is set aside if its tag hesitates over a past cell."""
-        cells, tags = self.tokens["cell"], self.tags.value_counts()
-        found = {
+        """What was read, and how many of its tags were understood.
+
+        A token is set aside if its tag hesitates over a past cell. Tags that are of no known set
+        give no cells; if there are any, they are counted and the commonest are shown.
+        """
+        cells, tags = self.tokens["cell"], self.tags.value_counts().loc[lambda counts: counts > 0]
+        facts = {
             "tokens": f"{len(self.tokens):,}",
             "sentences": f"{self.sentences:,}",
             "tagset": tagsets.identify(self.tags),
             "cells found": f"{cells.nunique()}, in {cells.count():,} tokens",
             "tokens set aside": f"{sum(n for tag, n in tags.items() if tagsets.hesitates(tag)):,}",
         }
-        return pd.Series(found, name=self.name)
+        strange = {tag: n for tag, n in tags.items() if not tagsets.understood(tag, self.language)}
+        if strange:
+            examples = ", ".join([*strange][:3])
+            facts["tags not understood"] = f"{sum(strange.values()):,}, such as {examples}"
+        return pd.Series(facts, name=self.name)
 
     @classmethod
     def from_tokens(

@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 import sys
+import tarfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,39 +12,83 @@ from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import BadZipFile
 
-import pooch
-import requests
 from filelock import FileLock
 from joblib.externals.loky import get_reusable_executor
 
 from morphvec.cache import CHECKSUMS, data_folder, progress, writing
 from morphvec.errors import MorphvecError
 
-pooch.get_logger().setLevel("WARNING")
+MANY = 10  # files, beyond which a repository's one archive is fetched in their place
+_BUSY = [429, 500, 502, 503, 504]
+
+
+def _fetch(url: str, file: Path, place: Path) -> Path:
+    """Download to `file`. A busy server is asked again, as late as its Retry-After says."""
+    import requests
+    from urllib3 import Retry
+
+    retry = Retry(5, connect=1, status_forcelist=_BUSY, backoff_factor=1, raise_on_status=False)
+    try:
+        with requests.Session() as session, file.open("wb") as stream:
+            session.mount(url, requests.adapters.HTTPAdapter(max_retries=retry))
+            response = session.get(url, stream=True, timeout=60)
+            response.raise_for_status()
+            size = -(-int(response.headers.get("Content-Length", 0)) // 10**6)
+            label = f"Fetching {url.rpartition('/')[2][-24:]}, in MB"
+            stream.writelines(progress(response.iter_content(10**6), label, size or None))
+    except requests.RequestException as error:
+        cause = f"{type(error).__name__}. Check the network and run again"
+        if (answer := error.response) is not None:
+            cause = f"the server answered {answer.status_code} {answer.reason}. Try again later"
+        raise MorphvecError(
+            f"Could not download {url}: {cause}, or put a copy of its contents at {place}."
+        ) from error
+    return file
+
+
+def _plain_file(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo | None:
+    """No links are unpacked, and a file gets the permissions of any new one."""
+    return tarfile.data_filter(member, folder).replace(mode=None) if member.isfile() else None  # type: ignore[arg-type]
+
+
+def _unpack(url: str, scratch: Path, place: Path) -> Path:
+    """Download an archive, and give the folder in which it is unpacked."""
+    archive, unpacked = _fetch(url, scratch / "archive", place), scratch / "unpacked"
+    if url.endswith(".gz"):
+        with tarfile.open(archive) as members:
+            members.extractall(unpacked, filter=_plain_file)
+    else:
+        shutil.unpack_archive(archive, unpacked, "zip")
+    return unpacked
 
 
 @contextmanager
-def _downloading(url: str, place: Path) -> Iterator[None]:
-    with writing(data_folder()):
+def _fetching(name: str, folder: Path) -> Iterator[Path]:
+    """A scratch folder beside `folder`, which only one run at a time may fill."""
+    with writing(data_folder()), FileLock(f"{folder}.lock", mode=0o666):
         try:
-            yield
-        except requests.RequestException as error:
-            raise MorphvecError(
-                f"Could not download {url} ({type(error).__name__}). Check the network and run "
-                f"again, or put a copy of its contents at {place}."
-            ) from error
-        except (ValueError, EOFError, shutil.ReadError) as error:
-            raise MorphvecError(
-                f"{url} arrived with the wrong checksum, and was discarded. Run again; if it "
-                "recurs, a proxy or a login page may be answering in its place."
-            ) from error
+            with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+                yield Path(scratch)
+        except (EOFError, tarfile.TarError, shutil.ReadError, zlib.error, BadZipFile) as error:
+            raise _damaged(name) from error
+
+
+def _damaged(name: str) -> MorphvecError:
+    return MorphvecError(
+        f"The source {name} arrived with the wrong checksum, and was discarded. Run again; if it "
+        "recurs, a proxy or a login page may be answering in its place."
+    )
+
+
+def _sum(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
 
 
 def digest(files: Iterable[Path]) -> str:
     """A SHA-256 sum of some files' contents, whatever their names and order."""
-    sums = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
-    return hashlib.sha256("".join(sums).encode()).hexdigest()
+    return hashlib.sha256("".join(sorted(map(_sum, files))).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -63,6 +109,7 @@ class Download(Source):
     commit: str
     host: str = "https://raw.githubusercontent.com"
     checksums: Path = Path(__file__).with_name("checksums")
+    archive_host: str = "https://github.com"
 
     @property
     def origin(self) -> str:
@@ -71,16 +118,34 @@ class Download(Source):
     def files(self, pattern: str = "") -> list[Path]:
         """The files that match `pattern`, in order of name, downloaded if need be and checked."""
         folder = data_folder() / self.repo / self.commit
-        store = pooch.create(folder, f"{self.host}/{self.repo}/{self.commit}/")
-        store.load_registry(self.checksums / f"{self.name}.txt")
-        names = sorted(name for name in store.registry if fnmatch(name, pattern or "*"))
-        CHECKSUMS.update(
-            {Path(name).name: store.registry[name] for name in names if len(names) < 9}
+        listed = (self.checksums / f"{self.name}.txt").read_text("utf-8").splitlines()
+        sums = dict(
+            sorted(line.split() for line in listed if fnmatch(line.split()[0], pattern or "*"))
         )
-        for name in progress(names, f"Fetching {self.name}"):
-            with _downloading(store.get_url(name), folder / name):
-                store.fetch(name)
-        return [folder / name for name in names]
+        if len(sums) <= MANY:
+            CHECKSUMS.update({Path(name).name: sums[name] for name in sums})
+        if any(_sum(folder / name) != sums[name] for name in sums):
+            with _fetching(self.name, folder) as scratch:
+                self._complete(folder, sums, scratch)
+        return [folder / name for name in sums]
+
+    def _complete(self, folder: Path, sums: dict[str, str], scratch: Path) -> None:
+        """Fetch what is still missing: another run may have fetched it meanwhile."""
+        missing = [name for name in sums if _sum(folder / name) != sums[name]]
+        if len(missing) > MANY:
+            _unpack(
+                f"{self.archive_host}/{self.repo}/archive/{self.commit}.tar.gz", scratch, folder
+            )
+        for name in missing:
+            if len(missing) > MANY:
+                draft = next(scratch.glob(f"unpacked/*/{name}"), scratch)
+            else:
+                url = f"{self.host}/{self.repo}/{self.commit}/{name}"
+                draft = _fetch(url, scratch / "file", folder / name)
+            if _sum(draft) != sums[name]:
+                raise _damaged(self.name)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(folder / name)
 
 
 @dataclass(frozen=True)
@@ -104,21 +169,15 @@ class Archive(Source):
         """The folder with its files, downloaded if need be and checked."""
         folder = data_folder() / self.folder
         if not self._whole(folder):
-            with _downloading(self.url, folder), FileLock(f"{folder}.lock"):
+            with _fetching(self.name, folder) as scratch:
                 if not self._whole(folder):  # another run may have fetched it meanwhile
-                    self._unpack(folder)
+                    _unpack(self.url, scratch, folder)
+                    inner = scratch.glob(f"unpacked/{self.inner}")
+                    if not (draft := next(filter(self._whole, inner), None)):
+                        raise _damaged(self.name)
+                    shutil.rmtree(folder, ignore_errors=True)
+                    draft.rename(folder)
         return folder
-
-    def _unpack(self, folder: Path) -> None:
-        with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-            file = pooch.retrieve(self.url, None, "archive", scratch)
-            kind = {"format": "gztar", "filter": "data"} if self.url.endswith(".gz") else {}
-            shutil.unpack_archive(file, Path(scratch, "unpacked"), **(kind or {"format": "zip"}))  # type: ignore
-            found = [path for path in Path(scratch).glob(f"unpacked/{self.inner}") if path.is_dir()]
-            if len(found) != 1 or not self._whole(found[0]):
-                raise ValueError(self.sha256)
-            shutil.rmtree(folder, ignore_errors=True)
-            found[0].rename(folder)
 
     def files(self, pattern: str = "") -> list[Path]:
         """The files that match `pattern` (by default, the members), in order of name."""

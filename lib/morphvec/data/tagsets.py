@@ -48,6 +48,8 @@ _BROWN = (
     r"(AB[LNX]|AP|AT|BE[DGMNRZ]?|BEDZ|C[CDS]|DO[DZ]?|DT[ISX]?|EX|HV[DGNZ]?|IN|JJ[RST]?|MD|N[NPR]S?"
     r"|OD|PN|PP[LOS]?S?|QLP?|RB[RT]?|R[NP]|TO|UH|VB[DGNZ]?|WDT|WP[OS]?|WQL|WRB|NIL|[^\w+]+)[$*]*"
 )
+UPOS = "ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
+_UD = rf"\w+(\[\w+\])?=.*|{UPOS}"
 # Of tagsets that fit equally well, the first is named.
 TAGSETS = {
     "penn": _PENN,
@@ -55,8 +57,7 @@ TAGSETS = {
     "claws5": rf"({_CLAWS5})(-({_CLAWS5}))?|\W+",
     "claws7": rf"{_CLAWS7}(_{_CLAWS7})*|\W+",
     "brown": rf"(FW-)?{_BROWN}(\+{_BROWN})*(-TL|-HL|-NC)*",
-    "ud": rf"\w+(\[\w+\])?=.*|ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT"
-    rf"|VERB|X|{_PENN}",
+    "ud": rf"{_UD}|{_PENN}",
 }
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in TAGSETS.items()}
 ENOUGH = 0.8  # of the tagged tokens, for a tagset to be named
@@ -85,6 +86,12 @@ def identify(tags: pd.Series) -> str:
     known = {tag for tag in tags.dropna().unique() if _PATTERNS[best].fullmatch(tag)}
     rest = fits(tags[~tags.isin(known)])
     return f"{best} and {rest.idxmax()}" if rest.max() >= ENOUGH and known else "unknown"
+
+
+def understood(tag: str, language: str) -> bool:
+    """Whether a tag is of a set that we know. Outside English, that is only UD's."""
+    known = _PATTERNS.values() if language == "en" else [re.compile(rf"{_UD}|\W+")]
+    return any(pattern.fullmatch(tag) for pattern in known)
 
 
 def cell_of(tag: str) -> str | None:

@@ -2,65 +2,84 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from morphvec.cache import progress
 from morphvec.data.corpus import Token
-from morphvec.data.readers import tagged
 from morphvec.data.readers.bnc import read_bnc
 from morphvec.data.readers.conllu import read_conllu
-from morphvec.data.readers.streams import xml_root
+from morphvec.data.readers.layouts import layout, sample
+from morphvec.data.readers.streams import NOT_TEXT_HINT, xml_root
+from morphvec.data.readers.tagged import read_tagged, read_vertical
 from morphvec.data.readers.tei import read_tei
 from morphvec.data.readers.text import read_text
 from morphvec.errors import MorphvecError, unknown
 
 READERS = {
     "text": read_text,
-    "tagged": tagged.read_tagged,
-    "vertical": tagged.read_vertical,
+    "tagged": read_tagged,
+    "vertical": read_vertical,
     "conllu": read_conllu,
     "tei": read_tei,
     "bnc": read_bnc,
 }
-_SUFFIXES = {".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical", ".tt": "vertical"}
+_TABLE, _UNKNOWN = "table", "unknown"
+_SUFFIXES = (
+    dict.fromkeys([".conllu", ".conllup"], "conllu")
+    | dict.fromkeys([".vrt", ".vert", ".tt"], "vertical")
+    | dict.fromkeys([".csv", ".xlsx", ".json", ".jsonl"], _TABLE)
+    | dict.fromkeys(
+        ".zip .tar .tgz .7z .pdf .doc .docx .odt .rtf .epub .html .htm".split(), "binary"
+    )
+)
 _ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "bncDoc": "bnc"}
 _PLAIN, _XML = {"", ".txt", ".text"}, {".xml", ".tei"}
 _NOT_PLAIN = {".pos", ".tag", ".tagged", ".tsv", ".conll"}
 _ABOUT_THE_CORPUS = {"readme", "license", "licence"}
+_ADVICE = {
+    "binary": f"is not a text file. {NOT_TEXT_HINT}",
+    _UNKNOWN: "is of no format that its name shows, and not TEI. Name its format with format= "
+    f"({', '.join(READERS)}), or save its text alone as a .txt file.",
+    _TABLE: "is a table. Save its column of text as a .txt file, with a blank line between rows, as "
+    "in Path('texts.txt').write_text('\\n\\n'.join(table['text']), 'utf-8'), and read that.",
+}
 
 
-def _layout(start: str) -> str | None:
-    """The format that most lines or items have. None: many have one, and too many do not."""
-    lines = [fields for fields in tagged.token_lines(start) if fields[0][:2] != "# "] or [[""]]
-    numbered = sum(fields[0][:1].isdigit() for fields in lines) / len(lines) > 0.9
-    columns = [fields for fields in lines if fields[0] and fields[1:] and " " not in fields[1]]
-    shares = {
-        "conllu": numbered * sum(len(fields) == 10 for fields in lines) / len(lines),
-        "vertical": (0.5 if numbered else 1) * len(columns) / len(lines),
-        "tagged": tagged.separator(start)[1],
-    }
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] >= 0.8 else "text" if shares[best] < 0.4 else None
-
-
-def _format_of(file: Path, encoding: str | None) -> str | None:
+def _format_of(file: Path, encoding: str | None) -> str:
     """What a file's name says, or where that is open, its root element or its first lines."""
-    suffix = (
-        file.with_suffix("") if file.suffix in (".gz", ".bz2", ".xz") else file
-    ).suffix.lower()
-    if suffix in _XML and (root := xml_root(file, encoding)) in _ROOTS:
-        return _ROOTS[root]
+    unpacked = file.with_suffix("") if file.suffix in (".gz", ".bz2", ".xz") else file
+    suffix = unpacked.suffix.lower()
     if suffix not in _PLAIN | _XML | _NOT_PLAIN:
-        return _SUFFIXES.get(suffix)
-    layout = _layout(tagged.sample(file, encoding))
+        return _SUFFIXES.get(suffix, _UNKNOWN)
+    if (root := xml_root(file, encoding) if suffix in _XML else "") in _ROOTS:
+        return _ROOTS[root]
+    kind = layout(sample(file, encoding))
     if suffix in _XML:
-        return layout if layout == "vertical" else None
-    return None if layout == "text" and suffix not in _PLAIN else layout
+        return kind if kind == "vertical" else _UNKNOWN
+    return _UNKNOWN if kind == "text" and suffix in _NOT_PLAIN else kind
 
 
-def _belongs(file: Path) -> bool:
-    hidden = any(part.startswith((".", "__MACOSX")) for part in file.parts)
-    return not hidden and file.stem.lower() not in _ABOUT_THE_CORPUS
+def _inside(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """The files that belong to a corpus. A folder that links lead to is entered once."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "__MACOSX")):
+            continue
+        if not path.exists():
+            raise MorphvecError(f"{path} is a link that leads nowhere. Mend it or remove it.")
+        if path.is_dir() and path.resolve() not in seen:
+            yield from _inside(path, seen)
+        elif path.is_file() and path.stem.lower() not in _ABOUT_THE_CORPUS:
+            yield path
+
+
+def _refusal(file: Path, kind: str) -> MorphvecError:
+    advice = (
+        f"looks like {kind}. Save its text alone as a .txt file, or its words as word/TAG. If it is "
+        f"in one of our formats after all, name that with format= ({', '.join(READERS)})."
+    )
+    return MorphvecError(f"{file} {_ADVICE.get(kind, advice)}")
 
 
 def find_files(path: Path, format: str | None, encoding: str | None) -> tuple[list[Path], str]:
@@ -69,25 +88,23 @@ def find_files(path: Path, format: str | None, encoding: str | None) -> tuple[li
         raise unknown("format", format, READERS)
     if format and not path.is_dir():
         return [path], format
-    inside = (f for f in path.rglob("*") if f.is_file() and _belongs(f.relative_to(path)))
-    files = [file for file in (sorted(inside) if path.is_dir() else [path]) if file.stat().st_size]
+    files = [f for f in (_inside(path, set()) if path.is_dir() else [path]) if f.stat().st_size]
     if not files:
         raise MorphvecError(f"{path} holds no words. Check that it is the right file or folder.")
-    found = {file: _format_of(file, encoding) for file in files}
-    examples = {kind: file.name for file, kind in reversed(found.items()) if kind}
-    if format is None and len(examples) != 1:
+    kinds = {file: _format_of(file, encoding) for file in files}
+    examples = {kind: file.name for file, kind in reversed(kinds.items()) if kind in READERS}
+    if format is None and not examples:
+        raise _refusal(files[0], kinds[files[0]])
+    if format is None and len(examples) > 1:
         mixed = " and ".join(f"{kind} (such as {examples[kind]})" for kind in sorted(examples))
-        raise MorphvecError(
-            f"{path} {f'mixes {mixed}' if mixed else 'is not clearly in any format, and not TEI'}. "
-            f"Say which to read with format= ({', '.join(READERS)}). Export a PDF, a web page or a "
-            "word processor's file as text first."
-        )
+        raise MorphvecError(f"{path} mixes {mixed}. Say which to read with format=.")
     format = format or next(iter(examples))
-    chosen = [file for file in files if found[file] == format] or files
-    if strays := [file.name for file in files if found[file] != format and chosen is not files]:
+    chosen = [file for file in files if kinds[file] == format] or files
+    if strays := sorted({*files} - {*chosen}):
         warnings.warn(
-            f"{len(strays)} files do not look like {format} and are not read, such as {strays[0]}.",
-            stacklevel=3,
+            f"{len(strays)} files are left out, as they do not look like {format}. "
+            f"{_refusal(strays[0], kinds[strays[0]])}",
+            stacklevel=4,
         )
     return chosen, format
 
@@ -96,6 +113,5 @@ def read_files(
     files: Sequence[Path], format: str, language: str, encoding: str | None
 ) -> Iterator[Token | None]:
     """The tokens of one file after another."""
-    for file in progress(files, "Reading"):
-        yield from READERS[format](file, language, encoding)
-        yield None
+    streams = (READERS[format](file, language, encoding) for file in progress(files, "Reading"))
+    return chain.from_iterable(chain(stream, [None]) for stream in streams)

@@ -61,7 +61,9 @@ class Table:
         `names` has a pattern for each column's heading, and a header matches all but the
         `optional` ones. A table without a header loses only its `titles`, rows of one field.
         """
-        self.advice = f"Name the columns in a first line, with the headings {', '.join(names)}."
+        self.advice = (
+            f"For a header to be understood, name the columns in a first line: {', '.join(names)}."
+        )
         top = list(islice(self.rows.items(), 10))
         for place, (line, fields) in enumerate(top):
             headings = [*map(_plain, fields)]
@@ -79,9 +81,10 @@ class Table:
                 return {name: places[0] for name, places in matches.items() if len(places) == 1}
         first = next((place for place, (_, fields) in enumerate(top) if fields[1:]), 0)
         line, fields = top[first]
-        if len({*filter(_HEADING.fullmatch, map(_plain, fields))}) > 1 and not _numeric(fields):
-            if not any(_LABEL.search(text) for text in fields if not text.isalpha()):
-                raise self.fault(line, f"{self.advice} If it is no header, move it further down.")
+        headings = {*filter(_HEADING.fullmatch, map(_plain, fields))}
+        coded = any(is_number(text) or ";" in text for text in fields)
+        if len(headings) > 1 and not coded:
+            raise self.fault(line, f"{self.advice} If this is no header, move it further down.")
         self._drop(top[: first * titles])
         return {}
 

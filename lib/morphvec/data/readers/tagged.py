@@ -1,9 +1,8 @@
 """Tagged text: `word/TAG` or `word_TAG` items, and vertical files with a token a line."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from xml.sax.saxutils import unescape
 
@@ -11,80 +10,75 @@ import pandas as pd
 
 from morphvec.data import tagsets
 from morphvec.data.corpus import Token
+from morphvec.data.readers.layouts import MARKUP, sample, share, tag_mark, token_lines
 from morphvec.data.readers.streams import read_blocks, read_lines
-from morphvec.data.readers.text import LONGEST_RUN, PARAGRAPH, runs
+from morphvec.data.readers.text import PARAGRAPH, check_length, runs
 from morphvec.errors import MorphvecError
 
-SAMPLE = 2**14  # characters at the start of a file that show its layout
-_MARKUP = re.compile(r"\s*<[/?!]?([\w-]*)[^\t]*>\s*")
 _ENDS_SENTENCE = {"s", "p", "u", "text", "doc", "head", "sentence"}
-
-
-def sample(file: Path, encoding: str | None) -> str:
-    return next(read_blocks(file, encoding, SAMPLE), "")
-
-
-def separator(text: str) -> tuple[str, float]:
-    """The slash or the underscore, whichever more of the items have, and their share."""
-    items = text.split()
-    counts = {mark: sum(mark in item[1:-1] for item in items) for mark in "/_"}
-    mark = max(counts, key=counts.__getitem__)
-    return mark, counts[mark] / max(1, len(items))
-
-
-def token_lines(text: str) -> list[list[str]]:
-    """The fields of each line that is neither blank nor markup."""
-    lines = (line for line in text.split("\n") if line.strip() and not _MARKUP.fullmatch(line))
-    return [[field.strip() for field in line.rstrip().split("\t")] for line in lines]
+_STOPS = (".", "!", "?", "।", "؟", "。")
+_MISSING = ("", "<unknown>")
 
 
 def read_tagged(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
     """A sentence a line; in a file that is one line, stops end them. The last mark splits an item."""
     start = sample(file, encoding)
-    mark, stops = separator(start)[0], () if "\n" in start.strip() else (".", "!", "?")
+    mark, stops = tag_mark(start)[0], () if "\n" in start.strip() else _STOPS
 
     @lru_cache(2**20)
-    def split(item: str) -> Token:
-        if len(item) > LONGEST_RUN:
-            raise MorphvecError(f"{file} has over {LONGEST_RUN:,} characters without a space.")
+    def split(item: str) -> tuple[Token | None, ...]:
+        check_length(item)
         form, _, tag = item.rpartition(mark)
-        return (form, None, tag) if form and tag else (item, None, None)
+        token = (form, None, tag) if form and tag else (item, None, None)
+        return (None,) if item == PARAGRAPH else (token, None) if token[0] in stops else (token,)
 
     blocks = (block.replace("\n", "\n\n") for block in read_blocks(file, encoding))
-    for item in chain.from_iterable(runs(blocks)):
-        token = None if item == PARAGRAPH else split(item)
-        yield token
-        if token and token[0] in stops:
-            yield None
+    return chain.from_iterable(map(split, chain.from_iterable(runs(blocks))))
+
+
+def _places(lines: list[list[str]]) -> tuple[int, int, int]:
+    """The columns of the lemma, the tag and UD's features, by what they hold. -1 stands for none."""
+    table = pd.DataFrame(lines or [[""]], dtype="str").fillna("")
+    forms, others = table[0], table.loc[:, 1:]
+    featured = [at for at in others if share(others[at].str.match(r"\w+=\w")) > 0.2]
+    # A lemma mostly starts as its form does. So does a normalised spelling, but it differs less.
+    akin = {at: others[at].str[:1].str.lower() == forms.str[:1].str.lower() for at in others}
+    tagness = {
+        at: tagsets.fits(others[at]).max() + share(others[at].str.isupper()) - share(akin[at])
+        for at in others.columns.difference(featured)
+    }
+    universal = [at for at in tagness if featured and others[at].str.fullmatch(tagsets.UPOS).all()]
+    tags = universal or [at for at in tagness if tagness[at] > -0.3]
+    tag = max(tags, key=tagness.__getitem__, default=-1)
+    changes = {at: share(akin[at] & (others[at] != forms)) for at in tagness if tagness[at] < 0.7}
+    lemmas = [at for at in changes if at != tag and (at < 3 or share(akin[at]) > 0.5)]
+    return max(lemmas, key=changes.__getitem__, default=-1), tag, [*featured, -1][0]
 
 
 def read_vertical(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
-    """The form, and then the tag and the lemma in either order. Later columns are not read.
+    """The form, and then the tag, the lemma and UD's features in any order, among other columns.
 
     A blank line or an element such as `s` ends a sentence; in a file without them, a stop does.
     """
-    top = list(islice(read_lines(file, encoding), 500))
-    columns = pd.DataFrame(token_lines("\n".join(top))).reindex(columns=[1, 2]).astype("str")
-    tag = max(
-        [1, 2], key=lambda at: tagsets.fits(columns[at]).max() + columns[at].str.isupper().mean()
-    )
-    marks = {found[1] for found in map(_MARKUP.fullmatch, top) if found}
-    divided = bool(marks & {"s", "sentence"}) or "\n\n" in "\n".join(top).strip()
+    start = sample(file, encoding)
+    places, separator = _places(token_lines(start)), "\t" if "\t" in start else None
+    marks = {markup[1] for markup in map(MARKUP.fullmatch, start.split("\n")) if markup}
+    divided = bool(marks & {"s", "sentence"}) or "\n\n" in start.strip()
 
     @lru_cache(2**20)
     def split(line: str) -> tuple[Token | None, ...]:
-        if (markup := _MARKUP.fullmatch(line)) or not line.strip():
+        if (markup := MARKUP.fullmatch(line)) or not line.strip() or line.startswith("-DOCSTART-"):
             return (None,) * (not markup or markup[1] in _ENDS_SENTENCE)
         line = unescape(line, {"&quot;": '"', "&apos;": "'"}) if marks else line
-        fields = [field.strip() for field in f"{line}\t\t".split("\t")]
-        if not 0 < len(fields[0]) <= LONGEST_RUN:
-            raise MorphvecError(
-                f"{file}: the line {line[:60]!r} does not start with a form of 1 to "
-                f"{LONGEST_RUN:,} characters."
-            )
-        lemma = fields[3 - tag]
-        token = fields[0], None if lemma in ("", "<unknown>") else lemma, fields[tag] or None
-        return (token, None) if not divided and fields[0] in (".", "!", "?") else (token,)
+        fields = [*map(str.strip, line.split(separator)), *[""] * (max(places) + 2)]
+        if not (form := fields[0]):
+            raise MorphvecError(f"{file}: the line {line[:60]!r} lacks a form. Mend or remove it.")
+        check_length(form)
+        lemma, tag, features = (None if fields[at] in _MISSING else fields[at] for at in places)
+        if features and "=" in features:
+            category = [f"UPosTag={tag}"] if tag and "UPosTag" not in features else []
+            tag = "|".join(category + features.split())
+        token = form, lemma, tag
+        return (token, None) if not divided and form in _STOPS else (token,)
 
-    for line in read_lines(file, encoding):
-        yield from split(line)
+    return chain.from_iterable(map(split, read_lines(file, encoding)))

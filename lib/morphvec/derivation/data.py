@@ -1,6 +1,8 @@
 """Derivation pairs, as tables of base, transformation and derived word."""
 
 import re
+from functools import partial
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +11,12 @@ import pandas as pd
 from morphvec.data.readers.streams import read_lines
 from morphvec.data.readers.wordlists import read_derivations
 from morphvec.data.sources import SOURCES
-from morphvec.errors import MorphvecError, unknown
+from morphvec.derivation.words import fold
+from morphvec.errors import MorphvecError, own_file
 
 COLUMNS = ["base", "transformation", "derived"]
 KINDS = {"ADJ-ADV": "adverb", "SUBJECT": "agent", "VERB-NOM": "result", "ADJ-NOM": "nominal"}
+NAMES = ["nomlex", "cotterell", "unimorph-deu", "unimorph-rus"]
 PARTS = ["train", "dev", "test"]
 
 
@@ -55,20 +59,20 @@ def split(pairs: pd.DataFrame, seed: int = 0) -> list[pd.DataFrame]:
     return [pairs.iloc[part].reset_index(drop=True) for part in parts]
 
 
-def name(source: str) -> str:
-    """A source as result tables name it: a file without its folder."""
-    return Path(source).name
+def without_bases(pairs: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    """The pairs whose base is not in `test`, however it is stressed or capitalised."""
+    ours, theirs = (table["base"].map(partial(fold, language=None)) for table in (pairs, test))
+    return pairs[~ours.isin(theirs)].reset_index(drop=True)
 
 
-def load(source: str, seed: int = 0) -> list[pd.DataFrame]:
-    """Train, dev and test for "cotterell", "nomlex", a sample such as "nomlex[500]", or a file."""
+def load(source: str | PathLike[str], seed: int = 0) -> list[pd.DataFrame]:
+    """Train, dev and test for one of `NAMES`, a sample such as "nomlex[500]", or a file."""
+    if sample := re.fullmatch(r"nomlex\[(\d+)\]", str(source)):
+        return split(nomlex().sample(frac=1, random_state=0).head(int(sample[1])), seed)
+    if file := own_file("pairs", source, NAMES):
+        return split(read_derivations(file).drop_duplicates(), seed)
     if source == "cotterell":
         return [read_spaced(*SOURCES["cotterell"].files(f"*.{part}.*")) for part in PARTS]
-    if named := re.fullmatch(r"nomlex(?:\[(\d+)\])?", source):
-        pairs = nomlex()
-        return split(pairs.sample(frac=1, random_state=0).head(int(named[1] or len(pairs))), seed)
-    if not Path(source).expanduser().is_file():
-        raise MorphvecError(
-            f"{unknown('pairs', source, ['nomlex', 'cotterell'])} Nor is it a file."
-        )
-    return split(read_derivations(source).drop_duplicates(), seed)
+    if source == "nomlex":
+        return split(nomlex().sample(frac=1, random_state=0), seed)
+    return load(*SOURCES[str(source)].files("*.derivations"), seed=seed)

@@ -34,8 +34,8 @@ def predict(
                 optimizer.zero_grad()
                 nn.functional.mse_loss(network(x / 3), y).backward()
                 optimizer.step()
-            found = network(scale * torch.from_numpy(bases[asked]) / 3).detach()
-        guesses[asked] = nn.functional.normalize(found).numpy()
+            outputs = network(scale * torch.from_numpy(bases[asked]) / 3).detach()
+        guesses[asked] = nn.functional.normalize(outputs).numpy()
     return guesses
 
 
@@ -45,7 +45,8 @@ def nearest(guesses: np.ndarray, bases: pd.Series, space: KeyedVectors) -> dict[
     CSLS takes from a word half its mean cosine with the ten nearest guesses, which is high for a hub.
     """
     asked = np.flatnonzero(guesses.any(axis=1))
-    queries, lists = torch.from_numpy(guesses[asked]), {"cosine": [], "CSLS": []}  # type: ignore[var-annotated]
+    queries = torch.from_numpy(guesses[asked])
+    lists: dict[str, list[tuple[torch.Tensor, torch.Tensor]]] = {"cosine": [], "CSLS": []}
     with repeatable():
         for start in range(0, len(space), 20_000):
             words = nn.functional.normalize(torch.tensor(space.vectors[start : start + 20_000]))
@@ -55,7 +56,7 @@ def nearest(guesses: np.ndarray, bases: pd.Series, space: KeyedVectors) -> dict[
             for name, scores in ("cosine", cosines), ("CSLS", cosines - crowding / 2):
                 best, places = scores.topk(min(NEAREST + 1, len(words)))
                 lists[name].append((best, places + start))
-    found = {}
+    nearest_words = {}
     for name, parts in lists.items():
         scores, places = (torch.cat(side, 1) for side in zip(*parts, strict=True))
         best, order = scores.topk(min(NEAREST + 1, len(space)))
@@ -64,8 +65,8 @@ def nearest(guesses: np.ndarray, bases: pd.Series, space: KeyedVectors) -> dict[
             {"row": asked.repeat(best.shape[1]), "derived": spelt, "score": best.ravel()}
         )
         table = table[table["derived"] != bases.to_numpy()[table["row"]]]
-        found[name] = table.groupby("row").head(NEAREST)
-    return found
+        nearest_words[name] = table.groupby("row").head(NEAREST)
+    return nearest_words
 
 
 def filtered(near: pd.DataFrame, bases: pd.Series) -> pd.DataFrame:

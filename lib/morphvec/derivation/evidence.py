@@ -1,63 +1,44 @@
-"""Candidates from the vocabulary, and what frequency, meaning and a base's family say of each."""
-
-from collections import defaultdict
+"""What frequency, a base's family and meaning say of each candidate: a stem, a kind and a word."""
 
 import numpy as np
 import pandas as pd
-from gensim.models import KeyedVectors
 from rapidfuzz import process
 from rapidfuzz.distance import Prefix
 
-from morphvec.derivation.words import rows
-
-_NEIGHBOURS = 12
-
-
-def neighbours(space: KeyedVectors, bases: pd.Series) -> dict[str, list[str]]:
-    """The nearest words that start with each base's first two letters: *choice* for *choose*."""
-    starts = defaultdict(list)
-    for row, word in enumerate(space.index_to_key):
-        starts[word[:2]].append(row)
-    found = {}
-    bases = bases[[base in space.key_to_index for base in bases.tolist()]].drop_duplicates()
-    for start, group in bases.groupby(bases.str[:2]):
-        places = np.array(starts[start], int)
-        pool = space.vectors[places]
-        cosines = rows(space, group) @ pool.T / np.linalg.norm(pool, axis=1).clip(1e-9)
-        best = np.argpartition(-cosines, min(_NEIGHBOURS, len(places)) - 1)[:, :_NEIGHBOURS]
-        for base, near in zip(group.tolist(), np.sort(places[best]).tolist(), strict=True):
-            found[base] = [space.index_to_key[row] for row in near]
-    return found
+from morphvec.derivation.lexicon import Lexicon
+from morphvec.derivation.words import unit_rows
 
 
-def frequency(asked: pd.DataFrame, zipf: dict[str, float]) -> pd.DataFrame:
-    """How common the candidate is, beside its base, and with an -s."""
-    base, word = (asked[name].str.lower().tolist() for name in ("base", "candidate"))
-    lists = {"base": base, "candidate": word, "with -s": [spelt + "s" for spelt in word]}
-    found = pd.DataFrame({name: [zipf.get(w, 0.0) for w in each] for name, each in lists.items()})
-    found["attested"] = found["candidate"] > 0
-    found["over the base"] = found["candidate"] - found["base"]
-    return found.set_axis(asked.index)
-
-
-def family(asked: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
-    """What the base's pairs in other transformations say: *creation* speaks for *creator*."""
-    others = asked.reset_index(names="row").merge(pairs, on="base", suffixes=("", "2"))
-    others = others[others["kind"] != others["kind2"]]
-    words = others["candidate"].tolist(), others["derived"].tolist()
-    shared = process.cpdist(*words, scorer=Prefix.similarity).astype(int)
-    found = pd.DataFrame(
-        {
-            "has others": True,
-            "is another": others["candidate"] == others["derived"],
-            "same stem": shared - others["candidate"].str.len() + 10,
-        }
+def frequency(candidates: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
+    """How common the candidate is, beside its base."""
+    bases, words = (list(map(lexicon.fold, candidates[name].tolist())) for name in ("stem", "word"))
+    evidence = pd.DataFrame(
+        {"base": [lexicon.zipf.get(base, 0) for base in bases]}, candidates.index
     )
-    found = found.groupby(others["row"]).max().astype(float).reindex(asked.index, fill_value=0)
-    taken = asked.reset_index(names="row").merge(pairs, left_on="candidate", right_on="derived")
-    found["another base's"] = asked.index.isin(taken["row"][taken["base_x"] != taken["base_y"]])
-    found["is a base"] = asked["candidate"].isin(pairs["base"])
-    return found
+    evidence["candidate"] = [lexicon.zipf.get(word, 0) for word in words]
+    evidence["counted"] = evidence["candidate"] > 0
+    evidence["headword"] = [word in lexicon.headwords for word in words]
+    evidence["attested"] = evidence["counted"] | evidence["headword"]
+    return evidence
+
+
+def family(candidates: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+    """What the base's pairs in other transformations say: *creation* speaks for *creator*."""
+    rows = candidates[["stem", "kind", "word"]].reset_index(names="row")
+    siblings = rows.merge(pairs, on="stem", suffixes=("", "_taught")).query("kind != kind_taught")
+    words = siblings["word"].tolist(), siblings["word_taught"].tolist()
+    shared = process.cpdist(*words, scorer=Prefix.similarity).astype(int)
+    signs = {
+        "has siblings": True,
+        "is a sibling": siblings["word"] == siblings["word_taught"],
+        "shares a stem": (shared - siblings["word"].str.len() + 10).clip(0),
+    }
+    evidence = pd.DataFrame(signs).groupby(siblings["row"]).max().astype(float)
+    evidence = evidence.reindex(candidates.index, fill_value=0)
+    taken = rows.merge(pairs, on="word", suffixes=("", "_taught")).query("stem != stem_taught")
+    evidence["another base's"] = candidates.index.isin(taken["row"])
+    evidence["is a base"] = candidates["word"].isin(pairs["stem"])
+    return evidence
 
 
 class Meaning:
@@ -68,33 +49,34 @@ class Meaning:
     def __init__(self) -> None:
         self._directions: dict[int, np.ndarray] = {}
 
-    def describe(
-        self, space: KeyedVectors, asked: pd.DataFrame, right: pd.Series | None = None
-    ) -> pd.DataFrame:
-        """With `right`, learn the directions, and score each row by one learnt without its base."""
-        found = pd.DataFrame(0.0, asked.index, ["cosine", "direction", "has a vector"])
-        words = asked["candidate"].str.lower()
-        places = pd.Series([space.key_to_index.get(w, -1) for w in words.tolist()], asked.index)
-        for kind, group in asked[places >= 0].groupby("kind"):
-            vectors = rows(space, words[group.index])
-            cosines = np.vecdot(vectors, rows(space, group["base"].str.lower()))
-            if right is None:
-                scores = vectors @ self._directions.get(kind, np.zeros(vectors.shape[1]))
-            else:
-                folds = pd.factorize(group["base"])[0] % self.FOLDS
-                scores = self._learn(kind, vectors, right[group.index].to_numpy("f"), folds)
-            found.loc[group.index] = np.c_[cosines, scores, np.ones(len(group))]
-        found["base has one"] = asked["base"].str.lower().map(space.key_to_index.__contains__)
-        return found.assign(rank=np.log1p(places.where(places >= 0, 2 * len(space))))
+    def describe(self, candidates: pd.DataFrame, lexicon: Lexicon, learn: bool) -> pd.DataFrame:
+        """To `learn` is to find the directions, and score each row by one found without its base."""
+        space = lexicon.space
+        assert space is not None
+        places, bases = (lexicon.places(candidates[name].tolist()) for name in ("word", "stem"))
+        cosines, scores = np.zeros((2, len(candidates)))
+        for kind, rows in candidates.groupby("kind").indices.items():
+            rows = rows[places[rows] >= 0]
+            vectors = unit_rows(space, places[rows])
+            cosines[rows] = np.vecdot(vectors, unit_rows(space, bases[rows]))
+            if learn and len(rows):
+                scores[rows] = self._learn(kind, vectors, candidates.iloc[rows])
+            elif kind in self._directions:
+                scores[rows] = vectors @ self._directions[kind]
+        evidence = {"cosine": cosines, "direction": scores}
+        evidence |= {"has a vector": places >= 0, "base has one": bases >= 0}
+        evidence["rarity"] = np.log1p(np.where(places >= 0, places, 2 * len(space)))
+        return pd.DataFrame(evidence, candidates.index)
 
-    def _learn(self, kind: int, x: np.ndarray, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
-        """Ridge regression, on all rows and then without each fold."""
-        y = y - y.mean()
-        gram, moment = x.T @ x + 3 * np.eye(x.shape[1]), x.T @ y
+    def _learn(self, kind: int, vectors: np.ndarray, candidates: pd.DataFrame) -> np.ndarray:
+        """Ridge regression, on all rows and then without each fold of the bases."""
+        right = (candidates["taught"] - candidates["taught"].mean()).to_numpy(np.float32)
+        folds = pd.factorize(candidates["stem"])[0] % self.FOLDS
+        gram, moment = vectors.T @ vectors + 3 * np.eye(vectors.shape[1]), vectors.T @ right
         self._directions[kind] = np.linalg.solve(gram, moment)
-        scores = np.zeros(len(x))
-        for fold in range(self.FOLDS):
-            held, answers = x[folds == fold], y[folds == fold]
+        scores = np.zeros(len(vectors))
+        for fold in np.unique(folds):
+            held, answers = vectors[folds == fold], right[folds == fold]
             direction = np.linalg.solve(gram - held.T @ held, moment - held.T @ answers)
-            scores[folds == fold] = held @ direction.astype("f")
+            scores[folds == fold] = held @ direction.astype(np.float32)
         return scores

@@ -1,51 +1,82 @@
-"""From a candidate's evidence to the chance that it is right."""
+"""From the evidence for a question's candidates to a score for each."""
 
 import numpy as np
-from scipy.special import expit, logit
+import pandas as pd
+import torch
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
-_ROWS = 75_000  # the candidates of some 4,000 pairs, for which the settings were chosen
+from morphvec.derivation.seq import repeatable
+
+# The score before any learning: a likely rule, and a word that exists. It carries a few dozen pairs.
+_PRIOR = {"ending 3": 0.6, "shape": 0.2, "last vowel": 0.2, "derived ending 3": 0.3, "attested": 3}
+_NETWORKS, _HIDDEN, _BATCH, _EPOCHS, _FEWEST_STEPS = 4, 32, 64, 15, 150
+_DECAY, _RATE = 5.0, 0.01
+_FOR_TREES = 200  # the fewest questions from which trees learn
 
 
 class Judge:
-    """Three small networks and a set of boosted trees, whose log-odds are averaged."""
+    """Small networks that learn to correct a prior score, and boosted trees. Each half has a vote."""
 
-    @threadpool_limits.wrap(limits=1)  # the same sums on any number of cores
-    def __init__(self, features: np.ndarray, right: np.ndarray, seed: int) -> None:
-        self._scaler = StandardScaler().fit(features)
-        scaled, scarcity = self._scale(features), max(1, _ROWS / len(features))
-        self._networks = [
-            MLPClassifier(
-                (64,),
-                alpha=0.01 * scarcity,
-                batch_size=min(256, len(features)),
-                learning_rate_init=0.003,
-                random_state=np.random.RandomState([seed, number]),
-            )
-            for number in range(3)
-        ]
-        for network in self._networks:
-            for _ in range(round(12 * scarcity**0.4)):
-                network.partial_fit(scaled, right, classes=[False, True])
-        self._trees = HistGradientBoostingClassifier(
-            max_leaf_nodes=16,
-            min_samples_leaf=50,
-            max_features=0.3,
-            l2_regularization=5,
-            early_stopping=False,
-            random_state=seed,
-        ).fit(features, right)
+    def __init__(self, evidence: pd.DataFrame, candidates: pd.DataFrame, seed: int) -> None:
+        """Raise the share of the `taught` candidates among those of their `question`."""
+        self._scaler = StandardScaler().fit(evidence.to_numpy())
+        inputs, prior = self._inputs(evidence)
+        right = torch.tensor(candidates["taught"].to_numpy())
+        groups = map(torch.tensor, candidates.groupby("question").indices.values())
+        questions = [rows for rows in groups if right[rows].any()]
+        with repeatable(seed):
+            self._hidden = nn.Linear(inputs.shape[1], _NETWORKS * _HIDDEN)
+            self._output = nn.Parameter(torch.zeros(_NETWORKS, _HIDDEN))
+            if questions:
+                self._train(inputs, prior, right, pad_sequence(questions, True, -1))
+        self._trees = None
+        if len(questions) >= _FOR_TREES and not right.all():
+            self._trees = HistGradientBoostingClassifier(
+                max_leaf_nodes=16,
+                min_samples_leaf=50,
+                max_features=0.3,
+                l2_regularization=5,
+                early_stopping=False,
+                random_state=seed,
+            ).fit(evidence.to_numpy(), candidates["taught"])
 
-    def _scale(self, features: np.ndarray) -> np.ndarray:
-        return self._scaler.transform(features).clip(-8, 8)
+    def _inputs(self, evidence: pd.DataFrame) -> tuple[Tensor, Tensor]:
+        scaled = self._scaler.transform(evidence.to_numpy()).clip(-6, 6)
+        prior = evidence.reindex(columns=list(_PRIOR), fill_value=0) @ pd.Series(_PRIOR)
+        return torch.tensor(scaled), torch.tensor(prior.to_numpy(np.float32))
 
-    @threadpool_limits.wrap(limits=1)
-    def chances(self, features: np.ndarray) -> np.ndarray:
-        scaled = self._scale(features).astype(float)
-        odds = [
-            logit(net.predict_proba(scaled)[:, 1].clip(1e-15, 1 - 1e-15)) for net in self._networks
-        ]
-        return expit(0.7 * np.mean(odds, axis=0) + 0.3 * self._trees.decision_function(features))
+    def _scores(self, inputs: Tensor, prior: Tensor) -> Tensor:
+        """A row for each candidate, and a column for each network."""
+        hidden = self._hidden(inputs).relu().unflatten(1, (_NETWORKS, _HIDDEN))
+        return prior[:, None] + (hidden * self._output).sum(2)
+
+    def _train(self, inputs: Tensor, prior: Tensor, right: Tensor, questions: Tensor) -> None:
+        """`questions` has the rows of each one's candidates, padded with -1."""
+        steps = max(_FEWEST_STEPS, _EPOCHS * len(questions) // _BATCH)
+        weights, decay = [self._hidden.weight, self._output], _DECAY / len(questions)
+        groups = [{"params": weights, "weight_decay": decay}, {"params": [self._hidden.bias]}]
+        optimizer = torch.optim.Adam(groups, _RATE)
+        rate = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
+        for _ in range(steps):
+            rows = questions[torch.randperm(len(questions))[:_BATCH]]
+            real = rows >= 0
+            scores = torch.full((*rows.shape, _NETWORKS), -torch.inf)
+            scores[real] = self._scores(inputs[rows[real]], prior[rows[real]])
+            of_right = scores.masked_fill(~right[rows, None], -torch.inf)
+            loss = scores.logsumexp(1) - of_right.logsumexp(1)
+            optimizer.zero_grad()
+            loss.mean(0).sum().backward()
+            optimizer.step()
+            rate.step()
+
+    @torch.no_grad()
+    def scores(self, evidence: pd.DataFrame) -> np.ndarray:
+        """Each candidate's log-probability, but for a constant of its question."""
+        with repeatable():
+            votes = [self._scores(*self._inputs(evidence)).mean(1).double().numpy()]
+        if self._trees is not None:
+            votes.append(self._trees.decision_function(evidence.to_numpy()))
+        return np.mean(votes, axis=0)

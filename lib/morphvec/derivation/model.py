@@ -2,41 +2,37 @@
 
 import unicodedata
 import warnings
-from collections import ChainMap
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
+from threadpoolctl import threadpool_limits
 
-from morphvec.derivation import evidence, words
+from morphvec.derivation import evidence, storage
 from morphvec.derivation.judge import Judge
-from morphvec.derivation.rules import Rules
-from morphvec.errors import MorphvecError, check_whole, unknown
+from morphvec.derivation.lexicon import Lexicon
+from morphvec.derivation.spelling import Spelling
+from morphvec.derivation.writing import Writing
+from morphvec.errors import MorphvecError, check_kind, check_whole, unknown
 
 EVIDENCE = ("spelling", "frequency", "vectors", "family")
 QUESTION = ["base", "transformation"]
 LONGEST = 100  # letters in a word
-_RIVAL = 0.1  # the chance at which a new word goes before one that was taught
-_COMPARED = [
-    "candidate",
-    "with -s",
-    "cosine",
-    "direction",
-    "overall",
-    "ending 2",
-    "ending 5",
-    "shape 2",
-    "start 1",
-    "derived ending 3",
-    "kept",
-]
+_LESSONS = 8_000  # the most questions that the judge learns from; the rules learn from all
+# On these, a candidate is also set against the best of its rivals, and the best attested one.
+_COMPARED = "^(candidate|cosine|direction|overall|ending [36]|shape|start 2|derived ending 3|kept)$"
 
 
 def _checked(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or not set(columns) <= set(table.columns):
-        raise MorphvecError(f"Expected a DataFrame with the columns {', '.join(columns)}.")
+        raise MorphvecError(
+            f"Expected a DataFrame with the columns {', '.join(columns)}, such as "
+            "morphvec.read_derivations returns."
+        )
     for name in columns:
         for row, value in table[name].items():
             if not isinstance(value, str) or not 0 < len(value.strip()) <= LONGEST:
@@ -48,11 +44,36 @@ def _checked(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     return tidy.astype("str").reset_index(drop=True)
 
 
-class DerivationModel:
-    """Learns transformations from pairs, and derives words.
+def _path(path: str | PathLike[str]) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise MorphvecError(f"path must be a file's name, such as 'model.zip', not {path!r:.40}.")
+    return Path(path).expanduser()
 
-    `language` picks wordfreq's list; None does without. English also has vectors, and `vectors`
-    gives your own. `without` leaves out kinds of `EVIDENCE`.
+
+class DerivationModel:
+    """Learns transformations from pairs of words, in any alphabet, and derives new words.
+
+    Parameters
+    ----------
+    language
+        The code of one of wordfreq's languages, whose frequencies show which candidates exist.
+        English also has a dictionary and vectors. With None, the model does without all three.
+    vectors
+        Word vectors of your own.
+    seed
+        The same pairs and seed give the same model.
+    without
+        The evidence to leave out: any of "spelling", "frequency", "vectors" and "family".
+
+    Examples
+    --------
+    >>> verbs = "walk talk sing read paint teach kick help work jump bake dance".split()
+    >>> agents = [verb.removesuffix("e") + "er" for verb in verbs]
+    >>> train = pd.DataFrame({"base": verbs, "transformation": "agent", "derived": agents})
+    >>> model = mv.DerivationModel(language=None).fit(train)
+    >>> test = pd.DataFrame({"base": ["think", "write"], "transformation": "agent"})
+    >>> model.predict(test).tolist()
+    ['thinker', 'writer']
     """
 
     def __init__(
@@ -62,111 +83,137 @@ class DerivationModel:
         seed: int = 0,
         without: Sequence[str] = (),
     ) -> None:
+        without = [without] if isinstance(without, str) else list(without)
         for name in without:
             if name not in EVIDENCE:
                 raise unknown("evidence", name, EVIDENCE)
+        if not isinstance(language, str | None):
+            raise MorphvecError("language must be a code such as 'de', or None. Give pairs to fit.")
+        if vectors is not None:
+            check_kind("vectors", vectors, KeyedVectors, "morphvec.read_vectors")
         check_whole("seed", seed, 0)
-        self.language, self.vectors, self.seed, self.without = language, vectors, seed, without
-        self._meaning = evidence.Meaning()
-
-    # The model looks these up and does not hold them, so that it stays small when pickled.
-    @property
-    def _zipf(self) -> dict[str, float]:
-        wanted = self.language and "frequency" not in self.without
-        return words.frequencies(self.language) if wanted else {}
-
-    @property
-    def _space(self) -> KeyedVectors | None:
-        if "vectors" in self.without:
-            return None
-        return self.vectors or (words.english_vectors() if self.language == "en" else None)
+        self.language, self.vectors, self.seed, self.without = language, vectors, int(seed), without
 
     @property
     def transformations(self) -> list[str]:
         """Those that the model has learnt, commonest first."""
-        return self._rules.kinds.tolist()
+        self._check_fitted()
+        return list(self._kinds)
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "_judge"):
+            raise MorphvecError("The model has learnt nothing yet. Call fit first.")
+
+    def _plain(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With each base's plain spelling, `stem`, and each transformation's number, `kind`."""
+        kinds = table["transformation"].map(self._kinds).astype(int)
+        return table.assign(stem=table["base"].map(self._writing.plain).astype("str"), kind=kinds)
 
     def _candidates(self, questions: pd.DataFrame) -> pd.DataFrame:
-        """A row for each candidate of each distinct question; `taught` marks the training pairs."""
-        questions = questions[QUESTION].drop_duplicates()
-        space = self._space
-        attested = ChainMap(self._zipf, space.key_to_index if space else {})
-        near = evidence.neighbours(space, questions["base"]) if space else {}
-        taught = self._rules.pairs.groupby(QUESTION)["derived"].agg(list).to_dict()
-        rows = []
-        for question, (base, name) in enumerate(questions.to_numpy().tolist()):
-            kind, known = self._rules.kinds.get_loc(name), taught.get((base, name), [])
-            made = dict.fromkeys([*self._rules.propose(base, kind, attested), *near.get(base, ())])
-            rows += [
-                (question, base, name, kind, word, word in known, word in made)
-                for word in dict.fromkeys([*made, *known])
-            ]
-        columns = ["question", *QUESTION, "kind", "candidate", "taught", "proposed"]
+        """A row for each candidate of each distinct question. `taught` marks the training pairs."""
+        questions = self._plain(questions[QUESTION].drop_duplicates())
+        near, rows = self.lexicon.neighbours(questions["stem"]), []
+        for question, (base, name, stem, kind) in enumerate(questions.to_numpy().tolist()):
+            proposed = [*self._spelling.propose(stem, kind, self.lexicon)]
+            proposed += map(self._writing.plain, near.get(stem, ()))
+            taught = self._taught.get((base, name))
+            taught = taught or self._taught.get((self._writing.unstressed(base), name), {})
+            for word in dict.fromkeys([*proposed, *taught.values()]):
+                rule = self._spelling.align(stem, word)
+                spellings = [derived for derived, plain in taught.items() if plain == word]
+                for derived in spellings or [self._writing.written(base, name, rule.new_end, word)]:
+                    about = (word, rule, derived, bool(spellings), word in proposed)
+                    rows.append((question, base, name, stem, kind, *about))
+        columns = ["question", *questions.columns, "word", "rule", "derived", "taught", "proposed"]
         return pd.DataFrame(rows, columns=columns)
 
-    def _features(self, asked: pd.DataFrame, right: pd.Series | None = None) -> np.ndarray:
-        parts = {"frequency": evidence.frequency(asked, self._zipf)}
+    def _evidence(self, candidates: pd.DataFrame, learn: bool = False) -> pd.DataFrame:
+        parts = [evidence.frequency(candidates, self.lexicon)]
         if "spelling" not in self.without:
-            parts["spelling"] = self._rules.describe(asked)
+            parts.append(self._spelling.describe(candidates))
         if "family" not in self.without:
-            parts["family"] = evidence.family(asked, self._rules.pairs)
-        if self._space:
-            parts["vectors"] = self._meaning.describe(self._space, asked, right)
-        found = pd.concat(parts, axis=1).astype(np.float32)
-        # A candidate is also judged against the best of its rivals, and the best attested one.
-        judged = found.loc[:, found.columns.get_level_values(1).isin(_COMPARED)]
-        attested = judged.where(parts["frequency"]["attested"], judged - 3, axis=0)
+            parts.append(evidence.family(candidates, self._pairs))
+        if self.lexicon.space is not None:
+            parts.append(self._meaning.describe(candidates, self.lexicon, learn))
+        own = pd.concat(parts, axis=1).astype(np.float32)
+        compared = own.filter(regex=_COMPARED)
+        if_attested = compared.where(own["attested"] > 0, compared - 3, axis=0)
         gaps = [
-            side - side.groupby(asked["question"]).transform("max") for side in (judged, attested)
+            (side - side.groupby(candidates["question"]).transform("max")).add_suffix(name)
+            for name, side in ((" behind the best", compared), (" behind an attested", if_attested))
         ]
-        kinds = np.eye(len(self._rules.kinds), 12, dtype=np.float32)[asked["kind"]]
-        return np.hstack([found, *gaps, kinds], dtype=np.float32)
+        commonest = pd.DataFrame(np.eye(len(self._kinds), 12)[candidates["kind"]], own.index)
+        return pd.concat([own, *gaps, commonest], axis=1).astype(np.float32)
 
+    def _learn_spelling(self, pairs: pd.DataFrame) -> None:
+        names = pairs["transformation"].value_counts().index
+        self._kinds = {name: number for number, name in enumerate(names)}
+        self._writing = Writing(pairs, self.language)
+        self._pairs = self._plain(pairs).assign(word=pairs["derived"].map(self._writing.plain))
+        self._spelling = Spelling(self._pairs)
+        self._taught: dict[tuple[str, str], dict[str, str]] = {}
+        for pair, rule in zip(self._pairs.itertuples(), self._spelling.rules, strict=True):
+            self._writing.learn_capital(pair.base, pair.transformation, rule.new_end, pair.derived)
+            self._taught.setdefault((pair.base, pair.transformation), {})[pair.derived] = pair.word
+        for (base, name), answers in list(self._taught.items()):
+            self._taught.setdefault((self._writing.unstressed(base), name), answers)
+
+    @threadpool_limits.wrap(limits=1)  # the same sums on any number of cores
     def fit(self, train: pd.DataFrame) -> Self:
-        """Learn from a table of base, transformation and derived."""
+        """Learn from a table of base, transformation and derived. It needs ten pairs or more."""
         pairs = _checked(train, [*QUESTION, "derived"]).drop_duplicates(ignore_index=True)
         if len(pairs) < 10:
             raise MorphvecError(f"{len(pairs)} pairs are too few. Give a few dozen or more.")
-        self._rules = Rules(pairs)
-        self._has_rivals = pairs.duplicated(QUESTION).mean() > 0.01
-        asked = self._candidates(pairs).query("proposed").reset_index(drop=True)
-        self._judge = None
-        if asked["taught"].nunique() == 2:  # else one rule fits all, and there is nothing to rank
-            features = self._features(asked, asked["taught"])
-            self._judge = Judge(features, asked["taught"].to_numpy(), self.seed)
+        self.pairs, self.lexicon = pairs, Lexicon(self.language, self.vectors, self.without)
+        self._learn_spelling(pairs)
+        lessons = pairs.sample(min(len(pairs), _LESSONS), random_state=self.seed)
+        if (
+            self.lexicon.zipf
+            and np.mean([word in self.lexicon for word in lessons["derived"]]) < 0.1
+        ):
+            warnings.warn(
+                f"Hardly any of the derived words are known in language={self.language!r}, so "
+                "spelling alone decides. Give their own language's code, or None.",
+                stacklevel=3,
+            )
+        self._meaning, self._judge = evidence.Meaning(), None
+        candidates = self._candidates(lessons).query("proposed").reset_index(drop=True)
+        if len(candidates):  # else no two bases share a rule
+            self._judge = Judge(self._evidence(candidates, learn=True), candidates, self.seed)
         return self
 
+    @threadpool_limits.wrap(limits=1)
     def rank(self, test: pd.DataFrame, top: int = 10) -> pd.DataFrame:
-        """Each row's best candidates: row (its place in `test`), rank, derived, score, taught.
+        """The `top` candidates for each row of base and transformation. Taught words come first.
 
-        A score is the candidate's share among all of the row's, from 0 to 1.
+        The columns are row (its place in `test`), base, transformation, rank, derived, score and
+        taught. A score is the candidate's share among all of the row's, from 0 to 1.
         """
-        if not hasattr(self, "_judge"):
-            raise MorphvecError("The model has learnt nothing yet. Call fit first.")
+        self._check_fitted()
         check_whole("top", top)
         questions = _checked(test, QUESTION)
-        known = questions["transformation"].isin(self._rules.kinds)
+        known = questions["transformation"].isin(list(self._kinds))
         if not known.all():
             warnings.warn(
                 f"No answer for {sum(~known)} rows, whose transformations were not in training: "
                 f"{', '.join(questions['transformation'][~known].unique()[:10])}. "
-                f"The known ones are {', '.join(sorted(self._rules.kinds))}.",
-                stacklevel=2,
+                f"The known ones are {', '.join(sorted(self.transformations[:30]))}"
+                f"{' and rarer ones' * (len(self._kinds) > 30)}.",
+                stacklevel=3,
             )
-        asked = self._candidates(questions[known])
-        chance = pd.Series(0.5, asked.index)
-        if self._judge and len(asked):
-            chance[:] = self._judge.chances(self._features(asked))
-        # A taught word comes first, unless bases can have several and another is convincing.
-        chance = chance.mask(asked["taught"], _RIVAL if self._has_rivals else 1 + chance)
-        asked["score"] = chance / chance.groupby(asked["question"]).transform("sum")
-        best = (
-            asked.sort_values("score", ascending=False, kind="stable").groupby("question").head(top)
-        )
-        best = best.assign(rank=best.groupby("question").cumcount() + 1, derived=best["candidate"])
-        ranked = questions.reset_index(names="row").merge(
-            best.astype(dict.fromkeys(QUESTION, "str"))
-        )
+        candidates = self._candidates(questions[known])
+        scores = pd.Series(0.0, candidates.index)
+        if self._judge and len(candidates):
+            scores[:] = self._judge.scores(self._evidence(candidates))
+        question = candidates["question"]
+        weights = np.exp(scores - scores.groupby(question).transform("max"))
+        # A taught word gets the weight of all the candidates on top of its own.
+        weights += candidates["taught"].astype(float) * weights.groupby(question).transform("sum")
+        candidates["score"] = weights / weights.groupby(question).transform("sum")
+        ordered = candidates.sort_values(["taught", "score"], ascending=False, kind="stable")
+        ordered["rank"] = ordered.groupby("question").cumcount() + 1
+        best = ordered[ordered["rank"] <= top].astype(dict.fromkeys(QUESTION, "str"))
+        ranked = questions.reset_index(names="row").merge(best)
         columns = ["row", *QUESTION, "rank", "derived", "score", "taught"]
         return ranked[columns].sort_values(["row", "rank"], ignore_index=True)
 
@@ -174,3 +221,15 @@ class DerivationModel:
         """The derived word for each row of base and transformation; missing if there is none."""
         best = self.rank(test, 1).set_index("row")["derived"].astype("str")
         return best.reindex(range(len(test))).set_axis(test.index)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the pairs, the settings and any vectors of your own to one file."""
+        self._check_fitted()
+        settings = {"language": self.language, "seed": self.seed, "without": self.without}
+        storage.write(_path(path), self.pairs, self.vectors, **settings)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """The model that `save` wrote. It is fitted again, and the file can run no code."""
+        pairs, settings = storage.read(_path(path))
+        return cls(**settings).fit(pairs)

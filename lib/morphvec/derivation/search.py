@@ -74,6 +74,11 @@ def trie(words: Iterable[str], alphabet: Sequence[str]) -> Callable[[str], list[
     return allowed
 
 
+def _cheapest_first(chances: list[float], alphabet: Sequence[str]) -> Steps:
+    letters = zip(chances, alphabet, strict=True)
+    return sorted((-math.log(chance), letter) for chance, letter in letters if chance)
+
+
 def run(
     model: Model,
     alphabet: Sequence[str],
@@ -81,33 +86,22 @@ def run(
     allowed: Callable[[str], list[bool]] | None = None,
     renormalize: bool = False,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The words found (row, rank, derived, score), and the states explored (row, prefix, cost, lost).
+    """The words found (row, rank, derived, score), and the states explored (row, prefix, cost).
 
-    `lost` is the probability of the letters that are not `allowed` there. With `renormalize`, the
-    others share it.
+    The probability of a letter that is not `allowed` is lost. With `renormalize`, the others share it.
     """
     waiting = {row: next(search) for row, search in enumerate(searches)}
     words, states = [], []
     while waiting:
         asked = [(row, prefix) for row, prefixes in waiting.items() for _, prefix in prefixes]
-        costs = [cost for prefixes in waiting.values() for cost, _ in prefixes]
+        states += [(row, prefix, cost) for row in waiting for cost, prefix in waiting[row]]
         chances = model(asked).astype(float)
         if allowed:
             chances *= [allowed(prefix) for _, prefix in asked]
-        kept = chances.sum(axis=1, keepdims=True)
-        states += [
-            (*state, *rest) for state, *rest in zip(asked, costs, 1 - kept[:, 0], strict=True)
-        ]
-        chances /= kept.clip(1e-300) if renormalize else 1
-        order = np.argsort(-chances, kind="stable")
-        steps = (
-            [(-math.log(row[at]), alphabet[at]) for at in places if row[at]]
-            if len(prefix) <= LONGEST
-            else []
-            for (_, prefix), row, places in zip(
-                asked, chances.tolist(), order.tolist(), strict=True
-            )
-        )
+        if renormalize:
+            chances /= chances.sum(axis=1, keepdims=True).clip(1e-300)
+        chances[[len(prefix) > LONGEST for _, prefix in asked]] = 0
+        steps = (_cheapest_first(letters, alphabet) for letters in chances.tolist())
         for row, prefixes in list(waiting.items()):
             try:
                 waiting[row] = searches[row].send([next(steps) for _ in prefixes])
@@ -116,5 +110,5 @@ def run(
                 del waiting[row]
     return (
         pd.DataFrame(sorted(words), columns=["row", "rank", "derived", "score"]),
-        pd.DataFrame(states, columns=["row", "prefix", "cost", "lost"]),
+        pd.DataFrame(states, columns=["row", "prefix", "cost"]),
     )

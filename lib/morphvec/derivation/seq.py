@@ -13,6 +13,7 @@ from morphvec.cache import cached, progress
 from morphvec.derivation.search import Model
 
 _EMBEDDING, _STATE, _BATCH = 20, 40, 32
+_MOST_EXAMPLES = 200_000  # in all epochs together
 _UNKNOWN = 1  # 0 pads, and in the output also starts and ends a word
 
 
@@ -107,7 +108,7 @@ class Seq(nn.Module):
 
 
 @cached(1, "torch")
-def train_seq(pairs: pd.DataFrame, seed: int = 0, epochs: int = 30) -> Seq:
+def seq_weights(pairs: pd.DataFrame, seed: int, epochs: int) -> dict[str, np.ndarray]:
     """Adam, on batches of words of about one length."""
     with repeatable(seed):
         network = Seq(pairs)
@@ -131,4 +132,13 @@ def train_seq(pairs: pd.DataFrame, seed: int = 0, epochs: int = 30) -> Seq:
                 nn.utils.clip_grad_norm_(network.parameters(), 1, foreach=True)
                 optimizer.step()
                 rate.step()
+    return {name: weights.numpy() for name, weights in network.state_dict().items()}
+
+
+def train(pairs: pd.DataFrame, seed: int = 0, epochs: int = 30) -> Seq:
+    """A trained network. A large table gets fewer epochs."""
+    weights = seq_weights(pairs, seed, min(epochs, -(-_MOST_EXAMPLES // len(pairs))))
+    with repeatable():
+        network = Seq(pairs)
+    network.load_state_dict({name: torch.tensor(values) for name, values in weights.items()})
     return network.eval()

@@ -1,9 +1,9 @@
-"""The paper's whole system: SEQ with DICT and FREQ, DIST, and AGGR to choose between them.
+"""The parts of the paper's system: SEQ with DICT and FREQ, DIST, and AGGR to choose between them.
 
 A ranking is a table of row (the question's place), rank, derived and score.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import numpy as np
@@ -17,8 +17,12 @@ from morphvec.derivation import dist, search, seq, words
 
 SEARCHES: dict[str, Callable[[], search.Search]] = {
     "greedy": partial(search.beam, 1),
-    "beam of 10": search.beam,
-    "shortest path": search.shortest_path,
+    "beam": search.beam,
+    "shortest": search.shortest_path,
+}
+DICTIONARIES: dict[str, Callable[[], Collection[str]]] = {
+    "wordfreq": lambda: words.frequencies("en"),
+    "large": lambda: words.headwords().union(words.frequencies("en")),
 }
 
 
@@ -30,36 +34,40 @@ def ranked(table: pd.DataFrame, top: int = 10) -> pd.DataFrame:
 
 
 @cached(1, "torch", "wordfreq")
-def spell(
+def seq_search(
     train: pd.DataFrame,
     questions: pd.DataFrame,
     seed: int = 0,
-    method: str = "beam of 10",
-    dictionary: bool = False,
+    method: str = "beam",
+    dictionary: str | None = None,
     renormalize: bool = False,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """SEQ's ranking, and the states that its search explored."""
-    network = seq.train_seq(train, seed)
-    allowed = search.trie(words.frequencies(), network.alphabet) if dictionary else None
+    """SEQ's ranking, within one of `DICTIONARIES` or none, and the states that it explored."""
+    network = seq.train(train, seed)
+    allowed = search.trie(DICTIONARIES[dictionary](), network.alphabet) if dictionary else None
     searches = [SEARCHES[method]() for _ in range(len(questions))]
     with seq.repeatable():
-        return search.run(
-            network.model(questions), network.alphabet, searches, allowed, renormalize
-        )
+        model = network.model(questions)
+        return search.run(model, network.alphabet, searches, allowed, renormalize)
 
 
 @cached(1, "torch", "spacy")
-def locate(train: pd.DataFrame, questions: pd.DataFrame, seed: int = 0) -> dict[str, pd.DataFrame]:
+def dist_search(
+    train: pd.DataFrame, questions: pd.DataFrame, seed: int = 0
+) -> dict[str, pd.DataFrame]:
     """DIST's ranking by cosine and by CSLS, each with and without the four-letter filter."""
     space, bases = words.english_vectors(), questions["base"]
-    found = dist.nearest(dist.predict(train, questions, space, seed), bases, space)
-    found |= {f"{name}, filtered": dist.filtered(near, bases) for name, near in found.items()}
-    return {name: ranked(near) for name, near in found.items()}
+    plain = dist.nearest(dist.predict(train, questions, space, seed), bases, space)
+    filtered = {f"{name}, filtered": dist.filtered(near, bases) for name, near in plain.items()}
+    return {name: ranked(near) for name, near in (plain | filtered).items()}
 
 
-def rescore(ranking: pd.DataFrame, gold: pd.Series, seed: int = 0) -> pd.DataFrame:
+def rescore(
+    ranking: pd.DataFrame, gold: pd.Series, seed: int = 0, language: str | None = "en"
+) -> pd.DataFrame:
     """FREQ: a tiny network on SEQ's score and the word's frequency. It learns on `gold`'s rows."""
-    zipf = ranking["derived"].map(words.frequencies().get).astype(float).fillna(0)
+    counted = words.frequencies(language) if language else {}
+    zipf = [counted.get(words.fold(word, language), 0) for word in ranking["derived"]]
     features = np.c_[ranking["score"].clip(-30), zipf]
     held, right = ranking["row"].isin(gold.index), ranking["derived"] == ranking["row"].map(gold)
     features = StandardScaler().fit(features[held]).transform(features)
@@ -85,22 +93,3 @@ def aggregate(spelt: pd.DataFrame, located: pd.DataFrame, gold: pd.Series) -> pd
     return ranked(
         pd.concat([spelt[~spelt["row"].isin(chosen)], located[located["row"].isin(chosen)]])
     )
-
-
-@cached(1, "torch", "scikit-learn")
-def combinations(
-    train: pd.DataFrame, held_out: pd.DataFrame, test: pd.DataFrame, seed: int = 0
-) -> dict[str, pd.DataFrame]:
-    """Every combination's ranking for `test`. FREQ and AGGR learn on `held_out`."""
-    questions = pd.concat([test, held_out], ignore_index=True)
-    gold = questions.pop("derived")[len(test) :]
-    located = locate(train, questions, seed)
-    spelt = {}
-    for dictionary in ("", "+DICT"):
-        spelt[dictionary] = spell(train, questions, seed, dictionary=bool(dictionary))[0]
-        spelt[f"+FREQ{dictionary}"] = rescore(spelt[dictionary], gold, seed)
-    found = {f"SEQ{extra}": ranking for extra, ranking in spelt.items()}
-    found["DIST"] = located["cosine, filtered"]
-    found |= {f"AGGR{extra}": aggregate(each, found["DIST"], gold) for extra, each in spelt.items()}
-    found |= {f"DIST, {name}": ranking for name, ranking in located.items()}
-    return {name: ranking[ranking["row"] < len(test)] for name, ranking in found.items()}

@@ -1,26 +1,39 @@
-"""What is known of English words apart from the pairs: their frequencies and their vectors."""
+"""What is known of words apart from the pairs: frequencies, a dictionary and vectors."""
 
 from functools import cache
 
 import numpy as np
 import pandas as pd
+import wordfreq
 from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
+from wordfreq.preprocess import preprocess_text
 
 from morphvec.cache import cached
 from morphvec.data.sources import SOURCES
+from morphvec.derivation.writing import STRESS
 from morphvec.errors import unknown
 
 
-@cache
-def frequencies(language: str | None = "en") -> dict[str, float]:
-    """wordfreq's words on the Zipf scale: 3 is once in a million words, and 1 is the rarest."""
-    import wordfreq
+def fold(word: str, language: str | None) -> str:
+    """A word as wordfreq lists it: *Straße* as *strasse*, and with no stress marks."""
+    word = STRESS.sub("", word)
+    return preprocess_text(word, language) if language else word.casefold()
 
+
+@cache
+def frequencies(language: str) -> dict[str, float]:
+    """wordfreq's words on the Zipf scale: 3 is once in a million words, and 1 is the rarest."""
     if language not in wordfreq.available_languages():
         raise unknown("language", language, sorted(wordfreq.available_languages()))
     shares = wordfreq.get_frequency_dict(language)
     return dict(zip(shares, (9 + np.log10(list(shares.values()))).tolist(), strict=True))
+
+
+@cache
+def headwords() -> frozenset[str]:
+    """The Unix word list. It has the rare English words that a corpus lacks, and no counts."""
+    return frozenset(SOURCES["unix-words"].files()[0].read_text("ascii").split())
 
 
 @cached(1, "spacy")
@@ -28,9 +41,8 @@ def _lower_case_vectors() -> tuple[list[str], dict[str, int], np.ndarray]:
     import spacy
 
     SOURCES["en_core_web_lg"].require()
-    vocab = spacy.load(
-        SOURCES["en_core_web_lg"].name, exclude=["tok2vec", "tagger", "parser", "ner"]
-    ).vocab
+    unused = ["tok2vec", "tagger", "parser", "ner"]
+    vocab = spacy.load("en_core_web_lg", exclude=unused).vocab
     old = pd.Series({vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()})
     old = old[old.index.str.fullmatch("[a-z][a-z-]*")]
     places, kept = pd.factorize(old.to_numpy())
@@ -50,8 +62,13 @@ def english_vectors() -> KeyedVectors:
     return space
 
 
+def unit_rows(space: KeyedVectors, places: np.ndarray) -> np.ndarray:
+    """The unit vectors at some places of a space, and zeros for the place -1."""
+    vectors = space.vectors[places]
+    lengths = np.linalg.norm(vectors, axis=1).clip(1e-9)
+    return vectors * ((places >= 0) / lengths).astype(np.float32)[:, None]
+
+
 def rows(space: KeyedVectors, words: pd.Series) -> np.ndarray:
     """Each word's unit vector, or zeros if it has none."""
-    places = np.array([space.key_to_index.get(word, -1) for word in words.tolist()], int)
-    found = space.vectors[places]
-    return found * ((places >= 0) / np.linalg.norm(found, axis=1).clip(1e-9)).astype("f")[:, None]
+    return unit_rows(space, np.array([space.key_to_index.get(word, -1) for word in words], int))

@@ -1,117 +1,87 @@
 """What the learner sees of a token: its neighbours, and never the token itself."""
 
-import warnings
+from itertools import product
 
 import numpy as np
 import pandas as pd
-from numba import njit
-from scipy.sparse import csr_array, hstack
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
+from pandas.util import hash_array
+from scipy.sparse import csr_array
 
-from morphvec.data.corpus import fold, map_types
+from morphvec.data.corpus import Corpus
 from morphvec.recovery.lexicon import Lexicon
 
-BUCKETS = 2**18  # clues are hashed to this many rows of weights
-_WORD, _ENDING, _SHAPE, _PATTERN, _COARSE, _FINE = range(6)
-# What is seen, and at which distance.
-_NEAR = np.array(
-    [(_WORD, offset) for offset in (-4, -3, -2, -1, 1, 2, 3)]
-    + [(view, offset) for view in range(_ENDING, _FINE + 1) for offset in (-3, -2, -1, 1, 2)]
-)
-_FAR = 12  # how far the learner looks for other verbs
-
-
-def word_classes(text: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Words clustered by their immediate neighbours: into 40 classes, and into 250."""
-    words = map_types(text["form"], fold).cat
-    counts = np.bincount(words.codes)
-    order = np.argsort(-counts, kind="stable")
-    ranks, size = (
-        np.argsort(order).astype(np.int32)[words.codes.to_numpy()],
-        max(1, int((counts >= 5).sum())),
-    )
-    sides = []
-    for word, neighbour in ((ranks[1:], ranks[:-1]), (ranks[:-1], ranks[1:])):
-        kept = (word < size) & (neighbour < 500)
-        pairs = csr_array(
-            (np.ones(kept.sum(), np.float32), (word[kept], neighbour[kept])), (size, 500)
-        )
-        sides.append(normalize(pairs.sqrt()))
-    directions, strengths, _ = randomized_svd(hstack(sides), 50, n_iter=5, random_state=seed)
-    points, weights = normalize(directions * strengths), np.sqrt(counts[order[:size]])
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # of words alike
-        models = (KMeans(min(k, size), n_init=1, max_iter=20, random_state=seed) for k in (40, 250))
-        classes = [model.fit_predict(points, sample_weight=weights) + 1 for model in models]
-    return pd.DataFrame(np.transpose(classes), words.categories[order[:size]])
+COLUMNS = 2**21  # clues are hashed to so many
+_FAR = 12  # how far the learner looks for a landmark
+_LANDMARKS = ("last but one", "last", "next")
+# A clue is one or more views, each of the word at a distance or of a landmark.
+_CLUES: list[list[tuple[str, int | str]]] = [
+    *([seen] for seen in product(("word", "coarse", "fine", "pattern"), (-3, -2, -1, 1, 2))),
+    *([seen] for seen in product(("ending", "shape"), (-2, -1, 1))),
+    *([seen] for seen in product(("word", "pattern"), _LANDMARKS)),
+    [("word", -2), ("word", -1)],
+    [("word", -1), ("word", 1)],
+    [("coarse", -1), ("word", 1)],
+    [("coarse", -2), ("coarse", -1)],
+    [("coarse", -1), ("coarse", 1)],
+    [("coarse", 1), ("coarse", 2)],
+    [("coarse", -3), ("coarse", -2), ("coarse", -1)],
+    [("word", "last"), ("coarse", -1)],
+    [("pattern", "last"), ("word", -1)],
+    [("pattern", "last"), ("pattern", "next")],
+]
 
 
 def _shape(form: str) -> str:
-    first = form[:1]
-    return "A" if first.isupper() else "a" if first.isalpha() else "0" if first.isdigit() else "."
+    """Whether a word is a name, another word, a number or a mark. Capitals throughout say nothing."""
+    if form[:1].isalpha():
+        return "Name" if form.istitle() and len(form) > 1 else "word"
+    return "0" if form[:1].isdigit() else "."
 
 
-def describe_types(text: pd.DataFrame, lexicon: Lexicon, classes: pd.DataFrame) -> np.ndarray:
-    """For each distinct form, a number for each way of seeing it. 0 is left for no word at all."""
-    types = text["form"].cat.categories.tolist()
-    words = [fold(form) for form in types]
-    strings = words, [word[-2:] for word in words], [_shape(form) for form in types]
-    views = [pd.util.hash_array(np.array(view, object), categorize=False) for view in strings]
-    views.append(lexicon.patterns[lexicon.forms.get_indexer(words)])
-    views += list(classes.reindex(words, fill_value=0).to_numpy(np.uint64).T + np.uint64(1))
-    return np.column_stack(views).astype(np.uint32)
+class Contexts:
+    """A text as the learner sees it: each word by its spelling, ending, shape, cells and classes."""
 
+    def __init__(self, corpus: Corpus, lexicon: Lexicon, classes: pd.DataFrame) -> None:
+        folded, written = corpus.folded(), corpus.tokens["form"].cat
+        self.forms = lexicon.look_up(folded)
+        self.sentences = corpus.tokens["sentence"].to_numpy()
+        self.types = written.codes.to_numpy()
+        examples = np.zeros(len(written.categories), int)  # a token of each type
+        examples[self.types] = np.arange(len(self.types))
+        words = folded.iloc[examples].astype("str")
+        patterns = np.bincount(lexicon.form, hash_array(lexicon.cell) % COLUMNS)
+        views = dict(classes.reindex(words, fill_value=-1).items()) | {
+            "word": words,
+            "ending": words.str[-2:],
+            "shape": written.categories.map(_shape),
+            "pattern": patterns[self.forms[examples]],
+        }
+        self.views = {  # the last entry of each stands for no word at all
+            name: np.append(hash_array(np.asarray(view)) % COLUMNS, 0).astype(np.int32)
+            for name, view in views.items()
+        }
 
-@njit(cache=True)
-def _gather(
-    views: np.ndarray,
-    verbs: np.ndarray,
-    codes: np.ndarray,
-    sentences: np.ndarray,
-    places: np.ndarray,
-) -> np.ndarray:
-    found = np.zeros((len(places), len(_NEAR) + 8), np.uint32)
-    for number, place in enumerate(places):
-        row = found[number]
-        for column in range(len(_NEAR)):
-            other = place + _NEAR[column, 1]
-            if 0 <= other < len(codes) and sentences[other] == sentences[place]:
-                row[column] = views[codes[other], _NEAR[column, 0]]
-        for step, column, end in (
-            (-1, len(_NEAR), len(_NEAR) + 4),
-            (1, len(_NEAR) + 4, len(_NEAR) + 6),
-        ):
-            for other in range(place + step, place + step * _FAR, step):
-                if (
-                    column == end
-                    or not 0 <= other < len(codes)
-                    or sentences[other] != sentences[place]
-                ):
-                    break
-                if verbs[other]:
-                    row[column], row[column + 1] = (
-                        views[codes[other], _WORD],
-                        views[codes[other], _PATTERN],
-                    )
-                    column += 2
-        row[-2], row[-1] = (
-            row[2] * 31 + row[3],
-            row[3] * 31 + row[4],
-        )  # the words at -2 -1, and -1 +1
-        for column in range(len(row)):
-            row[column] = ((row[column] * 97 + 40_503 * column) * 2_654_435_761 >> 14) % BUCKETS
-    return found
+    def _types_at(self, others: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The types of the tokens at `others`, or -1 where they are out of sight from `places`."""
+        inside = others.clip(0, len(self.types) - 1)
+        visible = (others == inside) & (self.sentences[inside] == self.sentences[places])
+        return np.where(visible & (np.abs(others - places) < _FAR), self.types[inside], -1)
 
+    def clues(self, places: np.ndarray, landmarks: np.ndarray) -> csr_array:
+        """A row for the token at each of `places`, with a 1 in the column of each of its clues.
 
-def clues(
-    text: pd.DataFrame, views: np.ndarray, verbs: np.ndarray, places: np.ndarray
-) -> np.ndarray:
-    """A row of hashed clues for the token at each of `places`. `verbs` marks the likely verbs.
-
-    Within the sentence, the clues are the nearby words with their last two letters, their shape,
-    their classes and the cells that they could fill; and two verbs before and one after.
-    """
-    codes = text["form"].cat.codes.to_numpy().astype(np.int32)
-    return _gather(views, verbs, codes, text["sentence"].to_numpy().astype(np.int32), places)
+        `landmarks` are the places of the table's forms: in a table of verbs, the other verbs.
+        """
+        before, after = landmarks.searchsorted([places, places + 1])
+        padded = np.concatenate([[-1, -1], landmarks, [-1]])
+        others: dict[int | str, np.ndarray] = {step: places + step for step in (-3, -2, -1, 1, 2)}
+        others |= dict(zip(_LANDMARKS, padded[[before, before + 1, after + 2]], strict=True))
+        types = {position: self._types_at(other, places) for position, other in others.items()}
+        columns = np.empty((len(_CLUES), len(places)), np.int32)
+        for number, clue in enumerate(_CLUES):
+            columns[number] = number  # so that the same word in another position is another clue
+            for view, position in clue:
+                columns[number] = 3 * columns[number] + self.views[view][types[position]]
+        starts = np.arange(len(places) + 1, dtype=np.int32) * len(_CLUES)
+        ones = np.ones(columns.size, np.float32)
+        return csr_array((ones, columns.T.ravel() % COLUMNS, starts), (len(places), COLUMNS))

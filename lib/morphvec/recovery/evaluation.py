@@ -9,17 +9,11 @@ import pandas as pd
 from morphvec import stats
 from morphvec.data.cells import match as match_cells
 from morphvec.data.corpus import Corpus
+from morphvec.data.export import is_gold
+from morphvec.recovery.shape import patterns
 
 SCORED = "scored"
 _FOLDS = 10
-
-
-def patterns(table: pd.DataFrame) -> pd.Series:
-    """For each form, its pattern: the tuple of the cells that it fills."""
-    cells: dict[str, set[str]] = {}
-    for form, cell in zip(table["form"].tolist(), table["cell"].tolist(), strict=True):
-        cells.setdefault(form, set()).add(cell)
-    return pd.Series({form: tuple(sorted(own)) for form, own in cells.items()}, dtype=object)
 
 
 def is_right(cells: pd.Series, answers: pd.Series) -> np.ndarray:
@@ -34,8 +28,8 @@ def match(corpus: Corpus, labels: pd.DataFrame, table: pd.DataFrame) -> pd.DataF
     `answers` are those cells of the pattern that the gold cell means, judged by their features.
     """
     forms = corpus.folded()[labels.index].astype("str")
-    pattern = forms.map(patterns(table[table["form"].isin(forms.unique())]))
-    gold = corpus.tokens["cell"][labels.index].astype("str")
+    pattern = forms.map(patterns(table, forms))
+    gold = corpus.tokens["cell"].where(is_gold(corpus))[labels.index].astype("str")
     meant = cache(
         lambda label, own: tuple(match_cells(label, own, corpus.language) if label else ())
     )

@@ -1,213 +1,175 @@
-"""The learner: forms that fill one cell label their contexts, and EM carries that to the rest."""
+"""The learner: EM around a logistic regression from a token's clues to its cell.
 
-from dataclasses import dataclass, replace
+A form that fills one cell labels its own context. A syncretic form's token is divided among its
+cells as the regression and the form's prior divide it, and then teaches in its turn.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
 
-from morphvec.cache import cached, progress
+from morphvec.cache import progress
+from morphvec.data.cells import features
 from morphvec.data.corpus import Corpus
-from morphvec.errors import MorphvecError
-from morphvec.recovery import network
-from morphvec.recovery.contexts import clues, describe_types, word_classes
-from morphvec.recovery.lexicon import Lexicon
+from morphvec.recovery import priors
+from morphvec.recovery.contexts import Contexts
+from morphvec.recovery.lexicon import FIRST_CELL, Lexicon, shares
+from morphvec.recovery.twins import find_twins
 
-# Chosen on framenet, and on the dev parts of UD English-EWT and French-GSD.
 _PLENTY = 150  # a form with more tokens is thinned, so that a few verbs do not teach everything
-_OTHER_WORDS = 0.15  # examples of words outside the table, for each example from it
-_HOMOGRAPH = 0.2  # the first guess at how a form's use as another word weighs against its cells
-_ANCHOR = 20  # tokens of unambiguous forms that let a cell be learnt from them alone
-_RATE = 0.005
-_FIRST_PASSES, _ROUNDS = 3, 3
-_PRIOR_TOKENS = 8  # how many tokens it takes to half convince us of a form's own leaning
-_TRUST = 0.75  # the power of a form's leaning, against its context, in the final label
-_TEMPERATURE = 1.25  # EM grows too sure of itself; this makes up for it
+_OTHER_WORDS = 0.2  # examples of words outside the table, for each example from it
+_WORK = 12_000_000  # the most examples, times the number of features
+_COMMON_CELLS = 12  # so many cells have weights of their own, beside those of their features
+_BATCH = 15_000
+_PENALTY = 80  # on the square of each weight's change in a round
+_PRIOR_TOKENS = 8  # so many tokens move a form's prior half way to their own mix
+_ROUNDS = 2
 
 
-def _shares(weights: np.ndarray) -> np.ndarray:
-    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class CellModel:
-    """What has been learnt. A reading's probability is its context's chance times its form's leaning."""
+class State(NamedTuple):
+    """What has been learnt. A reading's probability is its prior times its cell's suitability."""
 
     lexicon: Lexicon
     classes: pd.DataFrame
-    net: network.Network
-    base: np.ndarray  # each cell's share of what the network has learnt from
-    leanings: np.ndarray  # for each reading of each form, how much likelier it is than `base` says
+    prior: np.ndarray  # each reading's share of its form's tokens
+    lexeme: np.ndarray  # each reading's likeliest
+    variant: np.ndarray  # each reading's share of its lexeme's tokens in that cell
+    twin: np.ndarray  # of each cell
+    base: np.ndarray  # each cell's share of the examples
+    bias: np.ndarray  # of each cell
+    features: np.ndarray  # a row for each cell, with a 1 for each feature that it has
+    known: np.ndarray  # the clues that have weights, in rising order
+    weights: np.ndarray  # a row for each known clue, and a column for each feature
 
-    def read(self, text: pd.DataFrame, forms: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The clues of the tokens at `places`."""
-        verbs = _shares(self.leanings * self.base[self.lexicon.readings])[:, 0] < 0.5
-        return clues(text, describe_types(text, self.lexicon, self.classes), verbs[forms], places)
+    def in_table(self) -> np.ndarray:
+        """For each form, the share of its tokens that are no other word."""
+        return np.bincount(self.lexicon.form, self.prior * (self.lexicon.cell >= FIRST_CELL))
 
-    def chances(self, found: np.ndarray, forms: np.ndarray) -> np.ndarray:
-        """Each reading's chance, from the context alone."""
-        return network.predict(self.net, self.lexicon.features, found, forms, self.lexicon.readings)
+    def clues(
+        self, contexts: Contexts, places: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, csr_array]]:
+        """Batches of `places`, each with its tokens' clues."""
+        landmarks = np.flatnonzero((self.in_table() > 0.5)[contexts.forms])
+        for batch in np.array_split(places, 1 + len(places) // _BATCH):
+            yield batch, contexts.clues(batch, landmarks)
 
-    def readings(self, corpus: Corpus) -> pd.DataFrame:
-        """The probability of each reading of each syncretic token. Another word has no cell."""
-        text = corpus.tokens[["sentence", "form"]]
-        forms = self.lexicon.look_up(text["form"])
-        places = np.flatnonzero(self.lexicon.syncretic[forms])
-        own = forms[places]
-        weights = self.chances(self.read(text, forms, places), own) * self.leanings[own] ** _TRUST
-        shares, cells = _shares(weights ** (1 / _TEMPERATURE)), self.lexicon.readings[own]
-        row, column = np.nonzero(cells >= 0)
-        names = pd.Series(self.lexicon.cells[cells[row, column]]).replace("", None)
-        return pd.DataFrame(
-            {"token": places[row], "cell": names, "probability": shares[row, column].astype(float)}
-        )
+    def suitability(self, clues: csr_array) -> np.ndarray:
+        """For each token and cell, how many times likelier the context makes the cell."""
+        return np.exp(clues[:, self.known] @ self.weights @ self.features.T + self.bias)
 
-    def label(self, corpus: Corpus) -> pd.DataFrame:
-        """Each syncretic token's form, likeliest cell and that cell's probability.
-
-        The probability takes it that the token is one of the table's forms. `homograph` is the
-        chance that it is another word of the same spelling.
-        """
-        text = corpus.tokens[["sentence", "form"]]
-        forms = self.lexicon.look_up(text["form"])
-        places = np.flatnonzero(self.lexicon.syncretic[forms])
-        own = forms[places]
-        weights = self.chances(self.read(text, forms, places), own) * self.leanings[own] ** _TRUST
-        shares = _shares(weights[:, 1:] ** (1 / _TEMPERATURE))
-        cells = self.lexicon.cells[self.lexicon.readings[own, 1 + shares.argmax(axis=1)]]
-        labels = {
-            "form": text["form"].iloc[places].astype("str"),
-            "cell": cells,
-            "probability": shares.max(axis=1).astype(float),
-        }
-        return pd.DataFrame(labels | {"homograph": _shares(weights)[:, 0]})
+    def even_prior(self) -> np.ndarray:
+        """The prior if a form divided a lexeme's tokens among its cells as the whole text does."""
+        group = pd.factorize(self.lexeme * len(self.prior) + self.lexicon.form)[0]
+        usual = shares(self.base[self.lexicon.cell] * self.variant, group)
+        return np.bincount(group, self.prior)[group] * usual
 
 
-def _examples(forms: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
-    """The places of the tokens to learn from."""
-    counts = np.bincount(forms, minlength=size)
-    keep = np.minimum(1, np.sqrt(_PLENTY / np.maximum(counts, 1))).astype(np.float32)
-    keep[-1] = _OTHER_WORDS * (keep * counts)[:-1].sum() / max(1, counts[-1])
-    return np.flatnonzero(rng.random(len(forms), np.float32) < keep[forms])
+def _examples(lexicon: Lexicon, counts: np.ndarray) -> np.ndarray:
+    """For each form, the share of its tokens that are learnt from."""
+    listed = lexicon.cell_counts() > 0
+    kept = np.sqrt(_PLENTY / counts.clip(_PLENTY))
+    kept[~listed] = min(
+        1, _OTHER_WORDS * (kept * counts)[listed].sum() / (counts[~listed].sum() + 1)
+    )
+    return kept
 
 
-def _first_targets(
-    lexicon: Lexicon, forms: np.ndarray, shares: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """What the forms alone say: an unambiguous one is an example of its cell.
+def _features(cells: pd.Index, base: np.ndarray) -> np.ndarray:
+    """Which features each cell has. A common cell, or a reading outside the table, is its own too."""
+    own = {*range(FIRST_CELL), *np.argsort(-base, kind="stable")[:_COMMON_CELLS]}
+    named = [sorted(features(cell)) for cell in cells[FIRST_CELL:]]
+    lists = [
+        [*names, *[cell] * (cell in own)] for cell, names in enumerate([[]] * FIRST_CELL + named)
+    ]
+    pairs = pd.Series(lists).explode().dropna()
+    return csr_array(
+        (np.ones(len(pairs), np.float32), (pairs.index, pairs.factorize()[0]))
+    ).toarray()
 
-    A syncretic form waits for the next round, unless one of its cells has no unambiguous forms
-    to speak for it. Then it is shared out by frequency, and counts the more the surer that is.
+
+def begin(corpus: Corpus, lexicon: Lexicon, seed: int) -> State:
+    """What is known before any context is read: priors from counts, and classes of words."""
+    from morphvec.recovery.classes import word_classes
+
+    words = corpus.folded()
+    counts = np.bincount(lexicon.look_up(words), minlength=len(lexicon.forms) + 1)
+    prior, lexeme, variant = priors.from_counts(lexicon, counts)
+    twin = find_twins(lexicon, prior * counts[lexicon.form])
+    examples = prior * (counts * _examples(lexicon, counts))[lexicon.form]
+    mass = np.bincount(lexicon.cell, examples) + 0.01 * priors.markedness(lexicon.cells)
+    has = _features(lexicon.cells, mass)
+    untrained = np.zeros(len(has), np.float32), has, np.zeros(0, int), has[:0]
+    classes = word_classes(words, seed)
+    state = State(lexicon, classes, prior, lexeme, variant, twin, mass / mass.sum(), *untrained)
+    return state._replace(prior=state.even_prior())
+
+
+def _regress(state: State, batches: list[tuple[np.ndarray, csr_array]]) -> State:
+    """Fit the weights to batches of forms and clues, by gradient descent with momentum.
+
+    Forms' own priors are left out, or the cells would come to stand for classes of lexemes.
     """
-    readings, syncretic = lexicon.readings, lexicon.syncretic
-    anchors = np.bincount(
-        np.maximum(readings[forms[~syncretic[forms]], 1], 0), minlength=len(lexicon.cells)
-    )
-    needed = ~syncretic | ((anchors[readings] < _ANCHOR) & (readings > 0)).any(axis=1)
-    targets = _shares(weights * shares[readings])
-    return (targets * targets.max(axis=1, keepdims=True) ** 4 * needed[:, None])[forms]
+    lexicon, prior = state.lexicon, state.even_prior()
+    seen = sum(clues.sum(axis=0) for _, clues in batches)
+    active = np.flatnonzero(seen >= 2 + len(batches) // 8)
+    lessons = [
+        (*lexicon.readings(forms), clues[:, active], clues[:, state.known] @ state.weights)
+        for forms, clues in batches
+    ]
+    penalty = _PENALTY / len(batches)
+    rates = (0.7 / (10 + penalty + 5 * seen[active, None] / len(batches))).astype(np.float32)
+    change, speed = np.zeros((2, len(active), state.features.shape[1]), np.float32)
+    for step in progress(range(10 + len(batches)), "Learning cells"):
+        token, reading, clues, earlier = lessons[step % len(lessons)]
+        suitability = np.exp((earlier + clues @ change) @ state.features.T + state.bias)
+        errors = suitability * state.base.astype(np.float32)
+        errors /= errors.sum(axis=1, keepdims=True)
+        cell = lexicon.cell[reading]
+        errors[token, cell] -= shares(prior[reading] * suitability[token, cell], token)
+        speed *= 0.8
+        speed += rates * (clues.T @ (errors @ state.features) + penalty * change)
+        change -= speed
+    known = np.union1d(state.known, active)
+    weights = np.zeros((len(known), change.shape[1]), np.float32)
+    weights[known.searchsorted(state.known)] = state.weights
+    weights[known.searchsorted(active)] += change
+    return state._replace(known=known, weights=weights)
 
 
-def _leanings(
-    chances: np.ndarray, forms: np.ndarray, prior: np.ndarray, before: np.ndarray
-) -> np.ndarray:
-    """Each form's own mix of readings by EM, over the `prior` that the chances already hold."""
-    add_up = csr_array(
-        (np.ones(len(forms), np.float32), (forms, np.arange(len(forms)))), (len(prior), len(forms))
-    )
-    mix = expected = _shares(prior * before)
-    for _ in range(6):
-        mix = _shares(
-            add_up @ _shares(chances * (mix / prior)[forms])
-            + _PRIOR_TOKENS * expected
-            + 1e-6 * (before > 0)
-        )
-    return mix / prior
+def _recount(state: State, batches: list[tuple[np.ndarray, csr_array]], first: State) -> State:
+    """Estimate the cells' shares and each form's prior anew, starting from those of `first`."""
+    lexicon, suitabilities = state.lexicon, []
+    for forms, clues in batches:
+        token, reading = lexicon.readings(forms)
+        suitabilities.append(state.suitability(clues)[token, lexicon.cell[reading]])
+    suitability = np.concatenate(suitabilities)
+    token, reading = lexicon.readings(np.concatenate([forms for forms, _ in batches]))
+
+    def tokens(prior: np.ndarray) -> np.ndarray:
+        return np.bincount(reading, shares(prior[reading] * suitability, token), len(prior))
+
+    mass = np.bincount(lexicon.cell, tokens(state.even_prior())) + 2_000 * first.base
+    base = mass / mass.sum()
+    suitability *= (state.base / base)[lexicon.cell[reading]]
+    usual = shares(first.prior * (base / first.base)[lexicon.cell], lexicon.form)
+    prior = shares(state.prior * (base / state.base)[lexicon.cell], lexicon.form)
+    for _ in range(3):
+        prior = shares(tokens(prior) + _PRIOR_TOKENS * usual, lexicon.form)
+    bias = state.bias + np.log(state.base / base, dtype=np.float32)
+    return state._replace(prior=prior, base=base, bias=bias)
 
 
-def _round(
-    model: CellModel,
-    found: np.ndarray,
-    forms: np.ndarray,
-    targets: np.ndarray,
-    before: np.ndarray,
-    passes: int,
-    rng: np.random.Generator,
-) -> CellModel:
-    """Train the network on `targets`, and then estimate the forms' leanings anew."""
-    readings, net = (
-        model.lexicon.readings,
-        network.Network(*(weights.copy() for weights in model.net)),
-    )
-    order = np.concatenate(
-        [rng.permutation(np.flatnonzero(targets.any(axis=1))) for _ in range(passes)]
-    )
-    rates = np.linspace(_RATE, 0, len(order), dtype=np.float32)
-    network.train(net, model.lexicon.features, found, forms, readings, targets, order, rates, rng)
-    mass = np.bincount(np.maximum(readings[forms], 0).ravel(), targets.ravel(), len(model.base))
-    mass += 2_000 * model.base  # a short text moves the network little, and so its base too
-    model = replace(model, net=net, base=mass / mass.sum())
-    prior = _shares(model.base[readings] * (readings >= 0)) + np.float32(1e-30)
-    return replace(model, leanings=_leanings(model.chances(found, forms), forms, prior, before))
-
-
-def _fit(
-    text: pd.DataFrame, lexicon: Lexicon, seed: int, gold: np.ndarray | None = None
-) -> CellModel:
-    """Learn from a text's sentences and forms. `gold` cell numbers make the supervised control."""
-    rng, forms = np.random.default_rng(seed), lexicon.look_up(text["form"])
-    places = _examples(forms, len(lexicon.readings), rng)
-    own = forms[places]
-    if not (~lexicon.syncretic[own] & (own < len(lexicon.forms))).any():
-        raise MorphvecError(
-            "The text has no form that fills just one cell of the paradigms, so there is nothing "
-            "to learn from. Check the language and the table, or give a larger text as background."
-        )
-    shares, weights = lexicon.explain(np.bincount(own, minlength=len(lexicon.readings)))
-    net = network.Network.new(lexicon.features.shape[1], rng)
-    model = CellModel(lexicon, word_classes(text, seed), net, shares, weights)
-    before = weights.copy()
-    before[:-1, 0] = _HOMOGRAPH
-    for number in progress(range(_ROUNDS), "Learning cells"):
-        found = model.read(text, forms, places)
-        if number:
-            targets = _shares(model.chances(found, own) * model.leanings[own])
-        else:
-            targets = _first_targets(lexicon, own, shares, weights)
-        if gold is not None:
-            known = (lexicon.readings[own] == gold[places, None]) & (gold[places, None] > 0)
-            targets = np.where(known.any(axis=1, keepdims=True), known, targets)
-        model = _round(model, found, own, targets, before, 1 if number else _FIRST_PASSES, rng)
-    return model
-
-
-@cached(1, "numba", "scikit-learn")
-def _learn(text: pd.DataFrame, table: pd.DataFrame, seed: int) -> CellModel:
-    lexicon = Lexicon.of(table)
-    gold = lexicon.cells.get_indexer(text["cell"].astype(object)) if "cell" in text else None
-    with threadpool_limits(1):  # k-means would depend on the number of cores
-        return _fit(text, lexicon, seed, gold)
-
-
-def learn_from(
-    corpus: Corpus, table: pd.DataFrame, seed: int, supervised: bool = False
-) -> CellModel:
-    """The cached model of one text. Only the `supervised` control is shown the corpus's cells."""
-    text = corpus.tokens[["sentence", "form", "cell"] if supervised else ["sentence", "form"]]
-    return _learn(text, table, seed)
-
-
-def adapt(model: CellModel, corpus: Corpus, seed: int) -> CellModel:
-    """Two more rounds on another text. The shorter it is, the less they change."""
-    text = corpus.tokens[["sentence", "form"]]
-    rng, forms = np.random.default_rng(seed), model.lexicon.look_up(text["form"])
-    places = _examples(forms, len(model.leanings), rng)
-    own, before = forms[places], model.leanings
-    if not len(places):
-        return model
-    found = model.read(text, forms, places)
-    for _ in range(2):
-        targets = _shares(model.chances(found, own) * model.leanings[own])
-        model = _round(model, found, own, targets, before, 1, rng)
-    return model
+def learn(first: State, contexts: Contexts, seed: int, hidden: np.ndarray | None = None) -> State:
+    """Go on learning from a text, less the `hidden` forms. The shorter it is, the less changes."""
+    state, rng, forms = first, np.random.default_rng(seed), contexts.forms
+    counts = np.bincount(forms, minlength=len(first.lexicon.forms) + 1)
+    kept = _examples(first.lexicon, counts) * (1 if hidden is None else ~hidden)
+    places = np.flatnonzero(rng.random(len(forms), np.float32) < kept.astype(np.float32)[forms])
+    places = rng.permutation(places)[: _WORK // first.features.shape[1]]
+    for _ in range(_ROUNDS if len(places) >= 50 else 0):
+        batches = [(forms[batch], clues) for batch, clues in state.clues(contexts, places)]
+        state = _recount(_regress(state, batches), batches, first)
+    return state

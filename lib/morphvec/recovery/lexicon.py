@@ -1,85 +1,64 @@
 """A table of paradigms, rearranged by form."""
 
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from morphvec.data.corpus import fold
-from morphvec.errors import MorphvecError
+# Two readings lie outside the table: any other word of that spelling, and a word known as a noun.
+OTHER, NOUN, FIRST_CELL = 0, 1, 2
 
 
-@dataclass(frozen=True, eq=False)
-class Lexicon:
-    """Cells are numbered from 1. Number 0 stands for any word that the table does not describe.
+def shares(weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each weight's share of its group's total."""
+    return weights / np.bincount(groups, weights)[groups]
 
-    Every form may be such a word, as the noun *thought* is. The last row of `readings` and
-    `patterns` is that of a form that the table lacks.
+
+class Lexicon(NamedTuple):
+    """The readings of every form: first as another word, and then one for each of its cells.
+
+    Forms and cells are numbered. The form after the last stands for all that are not listed.
     """
 
-    cells: pd.Index
     forms: pd.Index
-    readings: np.ndarray  # for each form: 0, then its cells, then -1s
-    patterns: np.ndarray  # for each form, a number that stands for its set of cells
-    features: np.ndarray  # for each cell, which features (PST, 3, SG, and its own name) it has
-    entries: np.ndarray  # the table in numbers: lexeme, cell, form
+    cells: pd.Index
+    lexemes: pd.Index
+    form: np.ndarray  # of each reading, in rising order
+    cell: np.ndarray  # of each reading
+    entries: np.ndarray  # the table in numbers: a row of lexemes, and a row of their readings
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Lexicon":
-        columns = table.filter(["lexeme", "cell", "form"])
-        if columns.shape[1] < 3 or table.empty or columns.isna().any(axis=None):
-            raise MorphvecError("Paradigms need the columns lexeme, cell and form, all filled.")
-        spelt = pd.Series(
-            [fold(unicodedata.normalize("NFC", form)) for form in table["form"].tolist()]
-        )
-        form, forms = pd.factorize(spelt, sort=True)
+    def of(cls, table: pd.DataFrame, nouns: Iterable[str] = ()) -> "Lexicon":
+        """From a table that is spelt as the text is folded, and the spellings of known nouns."""
+        spellings = pd.concat([table["form"], pd.Series(list(nouns), dtype="str")])
+        form, forms = pd.factorize(spellings)
         cell, cells = pd.factorize(table["cell"], sort=True)
-        entries = pd.DataFrame(
-            {"lexeme": pd.factorize(table["lexeme"], sort=True)[0], "cell": cell + 1, "form": form}
-        )
-        form, cell = np.divmod(np.unique(form * len(cells) + cell), len(cells))
-        place = np.arange(len(form)) - np.searchsorted(form, form)
-        readings = np.full((len(forms) + 1, place.max() + 2), -1, np.int32)
-        readings[:, 0], readings[form, place + 1] = 0, cell + 1
-        names = pd.Series(["", *cells])
-        features = (names + ";=" + names.str.replace(";", ".")).str.get_dummies(";")
-        patterns = pd.util.hash_pandas_object(pd.DataFrame(readings), index=False).to_numpy()
-        return cls(
-            pd.Index(names),
-            forms,
-            readings,
-            patterns,
-            features.to_numpy(np.float32),
-            entries.drop_duplicates().to_numpy().T,
-        )
+        lexeme, lexemes = pd.factorize(table["lexeme"])
+        width = FIRST_CELL + len(cells)
+        listed = form * width + np.append(cell + FIRST_CELL, np.full(len(form) - len(cell), NOUN))
+        readings = np.union1d(listed, np.arange(len(forms) + 1) * width + OTHER)
+        entries = np.array([lexeme, readings.searchsorted(listed[: len(table)])])
+        names = pd.Index([None] * FIRST_CELL + cells.tolist(), dtype="str")
+        return cls(forms, names, lexemes, *np.divmod(readings, width), entries)
 
-    def look_up(self, forms: pd.Series) -> np.ndarray:
-        """The row of each token's form."""
-        rows = self.forms.get_indexer([fold(form) for form in forms.cat.categories.tolist()])
-        return (rows % len(self.readings)).astype(np.int32)[forms.cat.codes.to_numpy()]
+    def look_up(self, words: pd.Series) -> np.ndarray:
+        """The number of the form of each token, given as `Corpus.folded` gives them."""
+        numbers = self.forms.get_indexer(words.cat.categories) % (len(self.forms) + 1)
+        return numbers.astype(np.int32)[words.cat.codes.to_numpy()]
 
-    @property
-    def syncretic(self) -> np.ndarray:
-        """For each row, whether the form fills several cells."""
-        return (self.readings > 0).sum(axis=1) > 1
+    def number(self, cells: Iterable[str]) -> np.ndarray:
+        """The number of each of the table's cells."""
+        return self.cells[FIRST_CELL:].get_indexer(pd.Index(cells)) + FIRST_CELL
 
-    def explain(self, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From the forms' counts alone: each cell's share, and a weight for each reading of each form.
+    def cell_counts(self) -> np.ndarray:
+        """For each form, the number of the table's cells that it fills."""
+        return np.bincount(self.form, self.cell >= FIRST_CELL)
 
-        A form's count is taken to be its lexeme's frequency times its cells' shares (fitted by
-        EM). A reading weighs as much as its lexeme: *étaient* is more likely *être* than *étayer*.
-        """
-        lexeme, cell, form = self.entries
-        sizes, shares = np.ones(lexeme.max() + 1), np.ones(len(self.cells))
-        for _ in range(30):
-            parts = sizes[lexeme] * shares[cell]
-            parts *= (counts[:-1] / np.bincount(form, parts))[form]
-            sizes, shares = np.bincount(lexeme, parts) + 0.1, np.bincount(cell, parts) + 1
-            shares /= shares.sum()
-        weights = np.zeros(self.readings.shape, np.float32)
-        np.add.at(
-            weights, (form, (self.readings[form] == cell[:, None]).argmax(axis=1)), sizes[lexeme]
-        )
-        weights[-1, 0] = 1
-        return shares, weights / weights.max(axis=1, keepdims=True)
+    def readings(self, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For every reading of every one of `forms`: its place among them, and the reading."""
+        sizes = np.bincount(self.form)
+        firsts = sizes.cumsum() - sizes
+        places = np.repeat(np.arange(len(forms)), sizes[forms])
+        ranks = np.arange(len(places)) - (sizes[forms].cumsum() - sizes[forms])[places]
+        return places, firsts[forms][places] + ranks

@@ -1,7 +1,36 @@
-"""The shape of a paradigm: which cells share a form in all verbs, and which only in some."""
+"""The shape of a paradigm: which cells share a form, in a table and in a text."""
+
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+
+from morphvec.data.corpus import Corpus
+
+
+def patterns(table: pd.DataFrame, forms: pd.Series) -> pd.Series:
+    """For each of `forms` that the table has, its pattern: the tuple of the cells that it fills."""
+    rows, cells = table[table["form"].isin(forms.unique())], defaultdict(set)
+    for form, cell in zip(rows["form"].tolist(), rows["cell"].tolist(), strict=True):
+        cells[form].add(cell)
+    return pd.Series({form: tuple(sorted(own)) for form, own in cells.items()}, dtype=object)
+
+
+def syncretisms(corpus: Corpus, table: pd.DataFrame) -> pd.DataFrame:
+    """Each pattern of several cells in a text, with its forms and tokens, commonest first."""
+    words = corpus.folded()
+    forms = patterns(table, words).rename("pattern").rename_axis("form").reset_index()
+    forms["tokens"] = words.value_counts()[forms["form"]].to_numpy()
+    forms = forms[forms["pattern"].map(len) > 1].sort_values(
+        "tokens", ascending=False, kind="stable"
+    )
+    sizes = forms.groupby("pattern", as_index=False).agg(
+        forms=("form", "size"),
+        tokens=("tokens", "sum"),
+        commonest=("form", lambda spelt: " ".join(spelt[:4])),
+    )
+    return sizes.sort_values("tokens", ascending=False, kind="stable", ignore_index=True)
 
 
 def sharing(table: pd.DataFrame) -> pd.DataFrame:
@@ -9,40 +38,8 @@ def sharing(table: pd.DataFrame) -> pd.DataFrame:
     pairs = table.merge(table, on=["lexeme", "form"]).drop_duplicates(
         ["lexeme", "cell_x", "cell_y"]
     )
-    filled = table.groupby(["lexeme", "cell"]).size().unstack(fill_value=0).clip(upper=1)
     shared = pairs.groupby(["cell_x", "cell_y"]).size().unstack(fill_value=0)
-    return (shared / (filled.T @ filled)).rename_axis(index="cell", columns="other")
-
-
-def pairs(shares: pd.DataFrame) -> pd.DataFrame:
-    """Each two cells that ever share a form. Systematic is in 99% of the lexemes or more."""
-    found = (
-        shares.where(np.triu(shares > 0, 1))
-        .stack()
-        .dropna()
-        .sort_values(ascending=False, kind="stable")
-    )
-    return pd.DataFrame(
-        {"share": found, "kind": np.where(found >= 0.99, "systematic", "accidental")}
-    )
-
-
-def unambiguous(table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each form that fills just one cell."""
-    return table.drop_duplicates(["form", "cell"]).drop_duplicates("form", keep=False)
-
-
-def anchors(table: pd.DataFrame, counts: pd.Series) -> pd.DataFrame:
-    """For each cell, its unambiguous forms: how many, how many tokens, and the commonest."""
-    single = unambiguous(table)
-    single = single.assign(tokens=counts.reindex(single["form"], fill_value=0).to_numpy())
-    cells = single.sort_values("tokens", ascending=False, kind="stable").groupby("cell")
-    found = cells.agg(
-        forms=("form", "size"),
-        tokens=("tokens", "sum"),
-        commonest=("form", lambda forms: " ".join(forms[:4])),
-    )
-    found = found.reindex(sorted(table["cell"].unique())).fillna(
-        {"forms": 0, "tokens": 0, "commonest": ""}
-    )
-    return found.astype({"forms": int, "tokens": int}).sort_values(["tokens", "forms"])
+    places = pd.factorize(table["lexeme"])[0], shared.index.get_indexer(table["cell"])
+    filled = csr_array((np.ones(len(table)), places)).sign()
+    both = (filled.T @ filled).toarray().clip(1)
+    return (shared / both).rename_axis(index="cell", columns="other")

@@ -1,28 +1,30 @@
 """The box for a sentence."""
 
-import numpy as np
-import pandas as pd
+import re
+
 from matplotlib.axes import Axes
 
-from morphvec.data.corpus import Corpus, fold
-from morphvec.data.readers.text import tokenize
-from morphvec.errors import unknown_word
+from morphvec.data.corpus import Corpus
+from morphvec.errors import MorphvecError
 from morphvec.notebook import plots
-from morphvec.recovery.learning import CellModel
+from morphvec.recovery.labelling import CellModel
+
+
+def _why_nothing(model: CellModel, text: Corpus) -> str:
+    words = text.folded()[text.word_mask()].drop_duplicates().astype("str")
+    listed = words.isin(model.table["form"])
+    groups = {"These fill just one": words[listed], "The paradigms do not list": words[~listed]}
+    reasons = [f"{reason}: {', '.join(group)}." for reason, group in groups.items() if len(group)]
+    return " ".join(["No word here is known to fill several cells.", *reasons])
 
 
 def cells(model: CellModel, sentence: str) -> Axes:
-    """The recovered cell of each syncretic token of an English sentence."""
-
-    text = Corpus.from_tokens("", tokenize([sentence], "en"))
-    labels = model.label(text)[:15] if len(text.tokens) else pd.DataFrame()
-    if not len(labels):
-        words = [fold(form) for form in text.tokens["form"].tolist()] or [sentence]
-        word = max(words, key=lambda form: (form.endswith("ed"), len(form)))
-        known = model.lexicon.forms[model.lexicon.syncretic[:-1]]
-        raise unknown_word(word, known, "is no syncretic form, nor is any other word here")
-    names = labels["form"] + ": " + labels["cell"]
-    names += np.where(labels["homograph"] > 0.5, " (if it is a verb)", "")
-    return plots.bars(
-        sentence[:150], "probability of the cell", labels["probability"].set_axis(names), plots.OURS
-    )
+    """The recovered cell of each syncretic token of a sentence."""
+    text = model.as_corpus(re.sub(r"</?\w+>", " ", sentence))  # pasted markup is no word
+    labels = model.label(text)
+    if labels.empty:
+        raise MorphvecError(_why_nothing(model, text))
+    names = labels["form"] + ": " + labels["cell"].fillna("another word of this spelling")
+    colours = [plots.OURS if known else plots.CONTROL for known in labels["cell"].notna()]
+    title = sentence if len(sentence) <= 150 else sentence[:149] + "…"
+    return plots.bars(title, "probability", labels["probability"].set_axis(names), colours)

@@ -110,7 +110,7 @@ class CellModel:
         lexicon = self.state.lexicon
         counts = np.bincount(lexicon.look_up(corpus.folded()), minlength=len(lexicon.forms) + 1)
         readings = pd.DataFrame({"form": lexicon.form, "cell": lexicon.cell})
-        readings = readings.assign(tokens=counts[lexicon.form]).query("tokens > 0")
+        readings = readings.assign(tokens=(counts * self.state.in_table()).round().astype(int)[lexicon.form]).query("tokens > 0")
         followers = readings.assign(twin=readings["cell"], cell=self.state.twin[readings["cell"]])
         shared = followers.query("cell != twin").merge(readings)
         pairs = shared.groupby(["cell", "twin"], as_index=False)["tokens"].sum()

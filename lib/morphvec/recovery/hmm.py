@@ -52,7 +52,9 @@ def readings(
     entry, sizes = lattice["entry"].to_numpy(), np.bincount(lattice["place"])
     starts = np.append(0, sizes.cumsum())
 
-    emitted, moves = np.ones(len(entries)), np.ones((state.max() + 1,) * 2)
+    # At first a form is shared among its cells as their unambiguous tokens are.
+    alone = entries["count"] * ~entries["word"].duplicated(keep=False)
+    emitted, moves = (np.bincount(state, alone) + 1)[state], np.ones((state.max() + 1,) * 2)
     for _ in range(rounds + 1):
         posterior, counts = _forward_backward(starts, state[entry], emitted[entry], moves)
         moves = (counts + 0.01) / (counts + 0.01).sum(axis=1, keepdims=True)

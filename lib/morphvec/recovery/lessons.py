@@ -1,12 +1,13 @@
 """A text and a table, laid out as what a map from vectors to cells can be learnt from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.preprocessing import OneHotEncoder
 
+from morphvec.data.cells import match
 from morphvec.data.corpus import Corpus
 from morphvec.vectors.contextual import Encoder
 
@@ -23,7 +24,6 @@ class Lesson:
     rows: np.ndarray  # in the corpus
     cells: pd.Index
     allowed: np.ndarray  # 0 for each cell that the token's form can fill, and else minus infinity
-    quick: np.ndarray  # the quick learner's log-probability of each cell, where it gave one
     weights: np.ndarray
     vectors: np.ndarray
     contexts: csr_array  # the small words before the token, and the kinds of its neighbours
@@ -69,7 +69,7 @@ def prepare(
     lengths = np.diff(corpus.bounds())
     drawn = np.random.default_rng(seed).random(len(lengths)) * lengths.sum() < _MOST
     read = np.flatnonzero(np.repeat(drawn, lengths))
-    forms = corpus.folded().iloc[read].astype("str").reset_index(drop=True)
+    forms = pd.Series(corpus.folded().array[read], dtype="str", name="form")
     counts = forms.value_counts()
     listed = table.loc[table["form"].isin(counts.index), ["form", "cell"]].drop_duplicates()
     rare = counts.index[counts <= len(forms) / 2_000].difference(listed["form"]).to_series()
@@ -79,11 +79,8 @@ def prepare(
     options = options.assign(token=read[options["place"]]).merge(readings, how="left")
     row, places = pd.factorize(options["place"], sort=True)
     cells = pd.Index(sorted({*options["cell"], *readings["cell"].dropna()}))
-    column = cells.get_indexer(options["cell"])
     allowed = np.full((len(places), len(cells)), -np.inf, np.float32)
-    quick = np.zeros_like(allowed)
-    allowed[row, column] = 0
-    quick[row, column] = np.log(options["probability"].fillna(1) + 1e-4)
+    allowed[row, cells.get_indexer(options["cell"])] = 0
 
     is_listed_word = options["probability"].groupby(row).sum(min_count=1).fillna(1).to_numpy()
     weights = np.minimum(1, np.sqrt(_PLENTY / counts[forms[places]].to_numpy())) * is_listed_word
@@ -92,5 +89,15 @@ def prepare(
     sentences = corpus.tokens["sentence"].iloc[read].reset_index(drop=True)
     contexts = _contexts(forms, sentences, listed.sort_values("cell"))[places]
     return Lesson(
-        read[places], cells, allowed, quick, weights, vectors[places], contexts, moments, len(read)
+        read[places], cells, allowed, weights, vectors[places], contexts, moments, len(read)
     )
+
+
+def with_gold(lesson: Lesson, corpus: Corpus) -> Lesson:
+    """For the supervised ceiling alone: the lesson in which only a token's gold cell is allowed."""
+    golds = corpus.tokens["cell"].array[lesson.rows]
+    allowed, weights = lesson.allowed.copy(), np.zeros(len(golds))
+    for row in np.flatnonzero(pd.notna(golds)):
+        if cells := match(golds[row], lesson.cells[allowed[row] == 0], corpus.language):
+            allowed[row, ~lesson.cells.isin(cells)], weights[row] = -np.inf, 1
+    return replace(lesson, allowed=allowed, weights=weights)

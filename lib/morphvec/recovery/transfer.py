@@ -13,19 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from scipy.sparse import hstack
 from scipy.special import log_softmax, softmax
 
-from morphvec.data.cells import features
+from morphvec.data.cells import dimension, features
 from morphvec.recovery.lessons import Lesson
 
 # Chosen on the dev parts of the Russian, Slovene, Icelandic, German and French treebanks.
-_ROUNDS = 3
+_TURNS = 3
 _DECAY = 0.03  # of weights that start from nothing
 _LOYALTY = 0.2  # the decay of borrowed weights towards what they were
-_ENOUGH = 1_000  # tokens. With fewer, both decays grow
-_QUICK = 0.3  # the power of the quick learner's probabilities
+_ENOUGH = 500  # tokens. With fewer, both decays grow
+_ENDING = 0.35  # how much of a pattern's mean score is put down to its forms' endings
 _CONSTANT = 3.0  # an input that is the same for all tokens, through which a feature's rate is learnt
-_KEEP = 0.0
 
 
 class _Task(NamedTuple):
@@ -47,7 +47,7 @@ class FeatureMap:
         return np.pad(standard, [(0, 0), (0, 1)], constant_values=_CONSTANT).astype(np.float32)
 
     def design(self, cells: pd.Index) -> np.ndarray:
-        return np.array([self.weights.columns.isin(_features(cell)) for cell in cells], "f").T
+        return np.array([self.weights.columns.isin(features(cell)) for cell in cells], "f").T
 
     def scores(self, vectors: np.ndarray, cells: pd.Index) -> np.ndarray:
         return self.inputs(vectors) @ self.weights.to_numpy(np.float32) @ self.design(cells)
@@ -66,11 +66,7 @@ class FeatureMap:
         return cls(table.iloc[:, :-2], table.to_numpy()[:-1, -2:].T)
 
 
-def _features(cell: str) -> frozenset[str]:
-    return features(cell)
-
-
-def _fit(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) -> np.ndarray:
+def _regress(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) -> np.ndarray:
     """The weights of a logistic regression over cells, which decay towards `start`."""
     scale = np.float32(1 / np.sqrt(decay))  # in these units all decay alike, and L-BFGS is quick
 
@@ -78,7 +74,7 @@ def _fit(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) -> n
         weights = (start + scale * flat.reshape(start.shape)).astype(np.float32)
         loss, gradient = 0.0, np.zeros_like(weights)
         for lesson, inputs, design, targets in tasks:
-            scores = log_softmax(inputs @ weights @ design, axis=1)
+            scores = log_softmax(inputs @ weights @ design, axis=1).clip(-60)  # subnormals are slow
             wanted = softmax(scores + lesson.allowed, axis=1) if targets is None else targets
             shares = np.float32(lesson.weights / lesson.weights.sum() / len(tasks))[:, None]
             loss += np.sum(shares * wanted * (np.log(wanted + 1e-12) - scores), dtype=float)
@@ -90,55 +86,65 @@ def _fit(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) -> n
     return (start + scale * best.x.reshape(start.shape)).astype(np.float32)
 
 
-def posterior(lesson: Lesson, scores: np.ndarray) -> np.ndarray:
-    """The probability of each cell of each token, given the cells' scores."""
-    return softmax(scores + _QUICK * lesson.quick + lesson.allowed, axis=1)
-
-
 def borrow(lesson: Lesson, taught: FeatureMap | None) -> FeatureMap:
     """What others `taught`, if any did, for this lesson's features and centred on its vectors."""
-    names = sorted(set().union(*map(_features, lesson.cells)))
+    names = sorted(set().union(*map(features, lesson.cells)))
     if taught is None:
         blank = pd.DataFrame(0.0, range(lesson.vectors.shape[1] + 1), names)
         return FeatureMap(blank, lesson.moments)
+    weights = taught.weights.reindex(columns=names, fill_value=0.0)
+    # How often each case is used is a language's own affair, so those rates are not borrowed.
+    weights.loc[weights.index[-1], [dimension(name) == "Case" for name in names]] = 0
     moments = np.average([lesson.moments, taught.moments], axis=0, weights=[lesson.size, 300])
-    return FeatureMap(taught.weights.reindex(columns=names, fill_value=0.0), moments)
+    return FeatureMap(weights, moments)
 
 
-def fit(lesson: Lesson, start: FeatureMap, targets: np.ndarray | None, decay: Any = _DECAY) -> FeatureMap:
-    """The map that best gives the `targets`; without any, the cells that the table allows."""
-    decay = decay * max(1, _ENOUGH / len(lesson.rows))
-    weights = _fit([start.task(lesson, targets)], start.weights.to_numpy(), decay, 20)
+def fit(
+    lesson: Lesson, start: FeatureMap, targets: np.ndarray | None = None, decay: Any = _DECAY
+) -> FeatureMap:
+    """The map that best gives the `targets`; without any, the cells that the lesson allows."""
+    decay = decay * max(1, _ENOUGH / lesson.weights.sum())
+    weights = _regress([start.task(lesson, targets)], start.weights.to_numpy(), decay, 12)
     return FeatureMap(pd.DataFrame(weights, columns=start.weights.columns), start.moments)
+
+
+def _from_context(lesson: Lesson, design: np.ndarray, targets: np.ndarray | None) -> np.ndarray:
+    """The second model's scores. Each feature's rate is left out, since the map has it already."""
+    rates = np.full((len(lesson.rows), 1), _CONSTANT, np.float32)
+    task = _Task(lesson, hstack([lesson.contexts, rates], "csr"), design, targets)
+    blank = np.zeros((task.inputs.shape[1], len(design)))
+    return lesson.contexts @ _regress([task], blank, 1 / len(lesson.rows), 25)[:-1] @ design
+
+
+def _evidence(lesson: Lesson, learnt: FeatureMap) -> np.ndarray:
+    """The allowed cells' scores, less part of what all tokens of a pattern get from their ending."""
+    scores = pd.DataFrame(learnt.scores(lesson.vectors, lesson.cells))
+    patterns = np.unique(np.packbits(lesson.allowed == 0, axis=1), axis=0, return_inverse=True)[1]
+    usual = scores.groupby(patterns).transform("sum") / (np.bincount(patterns)[patterns, None] + 10)
+    return (scores - _ENDING * usual).to_numpy(np.float32) + lesson.allowed
 
 
 def learn(lesson: Lesson, taught: FeatureMap | None = None) -> FeatureMap:
     """The map for one text, which starts from what others `taught`."""
     start = borrow(lesson, taught)
     borrowed = start.weights.any().to_numpy()
-    learnt = fit(lesson, start, None, np.where(borrowed, 100, _DECAY))
-    design, answers = start.design(lesson.cells), None
-    blank = np.zeros((lesson.contexts.shape[1], len(design)))
-    for _ in range(_ROUNDS if taught else 2 * _ROUNDS):
-        around = _fit([_Task(lesson, lesson.contexts, design, answers)], blank, 1 / len(lesson.rows), 25)
-        scores = learnt.scores(lesson.vectors, lesson.cells) + lesson.contexts @ around @ design
-        learnt = fit(lesson, start, posterior(lesson, scores), np.where(borrowed, _LOYALTY, _DECAY))
-        answers = posterior(lesson, learnt.scores(lesson.vectors, lesson.cells))
+    learnt = fit(lesson, start, None, np.where(borrowed, 100, _DECAY))  # only the new features move
+    for turn in range(_TURNS if taught else 2 * _TURNS):
+        evidence = _evidence(lesson, learnt)
+        answers = softmax(evidence, axis=1) if turn else None
+        evidence += _from_context(lesson, start.design(lesson.cells), answers)
+        learnt = fit(lesson, start, softmax(evidence, axis=1), np.where(borrowed, _LOYALTY, _DECAY))
     return learnt
 
 
-def teach(lessons: Sequence[Lesson]) -> FeatureMap:
-    """One map for several languages. The first learns by itself, and the others start from it."""
-    first = learn(lessons[0])
-    maps = [first, *(learn(lesson, first) for lesson in lessons[1:])]
-    names = sorted({name for each in maps for name in each.weights})
-    blank = pd.DataFrame(0.0, first.weights.index, names)
+def merge(lessons: Sequence[Lesson], maps: Sequence[FeatureMap]) -> FeatureMap:
+    """One map that gives, as nearly as it can, the answers of each lesson's own."""
+    names = sorted({name for learnt in maps for name in learnt.weights})
+    blank = pd.DataFrame(0.0, maps[0].weights.index, names)
     tasks = [
-        FeatureMap(blank, each.moments).task(
-            lesson, posterior(lesson, each.scores(lesson.vectors, lesson.cells))
-        )
-        for lesson, each in zip(lessons, maps, strict=True)
+        FeatureMap(blank, learnt.moments).task(lesson, softmax(_evidence(lesson, learnt), axis=1))
+        for lesson, learnt in zip(lessons, maps, strict=True)
     ]
-    weights = _fit(tasks, blank.to_numpy(), _DECAY / len(lessons), 40)
-    moments = np.mean([each.moments for each in maps], axis=0)
+    weights = _regress(tasks, blank.to_numpy(), _DECAY / 2, 25)
+    moments = np.mean([learnt.moments for learnt in maps], axis=0)
     return FeatureMap(pd.DataFrame(weights, columns=names), moments)

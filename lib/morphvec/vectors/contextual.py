@@ -18,7 +18,7 @@ from morphvec.errors import MorphvecError
 
 ENGLISH = "FacebookAI/roberta-base"
 MULTILINGUAL = "FacebookAI/xlm-roberta-base"
-_REVISIONS = {
+REVISIONS = {
     ENGLISH: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     MULTILINGUAL: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
 }
@@ -36,7 +36,7 @@ type Passage = tuple[list[str], list[int]]  # some words, and the places that ar
 
 def _locate(name: str) -> Path:
     """A named model's folder: in the data folder, in Hugging Face's cache, or else downloaded."""
-    wanted: dict[str, Any] = {"revision": _REVISIONS.get(name), "allow_patterns": _FILES}
+    wanted: dict[str, Any] = {"revision": REVISIONS.get(name), "allow_patterns": _FILES}
     for copy in sorted((data_folder() / "encoders" / name).glob(wanted["revision"] or "*")):
         return copy
     with suppress(OSError, ValueError):

@@ -41,9 +41,9 @@ dependencies:
   - filelock>=3.13,<5
   - joblib>=1.4,<2
   - platformdirs>=4,<5
-  - pooch>=1.8.2,<2
   - requests>=2,<3
   - tqdm>=4,<5
+  - urllib3>=2,<3
   # installing, tests and benchmarks
   - conllu>=6,<7
   - distributed>=2025

@@ -11,30 +11,16 @@ from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus, fold, map_types
 from morphvec.data.paradigms import english, french, russian
 from morphvec.data.paradigms.marks import respell
-from morphvec.data.readers.tables import read_rows
+from morphvec.data.readers.paradigms import read_table
 from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, check_kind
 
 COLUMNS = ["lexeme", "cell", "form"]
 type Paradigms = pd.DataFrame | str | os.PathLike[str] | None
-_HEADINGS = {"lexeme": "lexeme|lemma", "cell": "cell|features|tags", "form": "form"}
-
-
-def _read_file(file: Path, encoding: str | None) -> pd.DataFrame:
-    table = read_rows(file, encoding, "a lexeme, a form and a cell (eat, ate, V;PST)", 3, "\t, ;")
-    header = table.take_header(_HEADINGS, 3, 3)
-    rows = table.columns(list(header.values()) or [0, 2, 1])
-    for (line, fields), (_, cell, form) in zip(table.rows.items(), rows, strict=True):
-        # Without a header, only capitals show which of the last two fields is the cell.
-        if not header and cell.islower() and not form.islower():
-            raise table.fault(line, "For another order, name the columns in a first line.")
-        if len(fields) > 3 and fields[3].isupper() and ";" not in cell and cell == fields[2]:
-            raise table.fault(line, "If semicolons part the columns, put the cell in quotes.")
-    return pd.DataFrame(rows, columns=COLUMNS).drop_duplicates(ignore_index=True)
 
 
 def _download(source: str) -> pd.DataFrame:
-    tables = [_read_file(file, None) for file in SOURCES[source].files()]
+    tables = [read_table(file, None) for file in SOURCES[source].files()]
     return pd.concat(tables, ignore_index=True)
 
 
@@ -86,7 +72,7 @@ def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFram
     file = Path(source).expanduser()
     if {".conllu", ".conllup"} & set(file.suffixes):
         return attested(read_corpus(file, language or "xx", format="conllu", encoding=encoding))
-    return _read_file(file, encoding)
+    return read_table(file, encoding)
 
 
 def _folded(table: pd.DataFrame, language: str) -> pd.DataFrame:

@@ -189,6 +189,7 @@ def test_the_wrong_language_gets_a_warning():
 def test_vowels_are_found_in_any_alphabet():
     words = "мама папа луна рука нога пила сила липа лапа мука гора пора куры рыба сыро мыло"
     assert find_vowels(words.split()) == set("ауоиы")
+    assert find_vowels([*words.split(), "banana"]) - set("ban") == set("ауоиы")
 
 
 def test_a_taught_word_comes_first_whatever_else_was_taught():

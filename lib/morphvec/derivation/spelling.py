@@ -67,7 +67,7 @@ class Spelling:
 
     def _kinship(self, kinds: list[int]) -> np.ndarray:
         """What a pair of one transformation is worth to another: up to 0.2, if their affixes agree."""
-        affixes = [f"{rule.new_start}-{rule.new_end[-2:]}" for rule in self.rules]
+        affixes = [f"{rule.new_start}-{rule.new_end[-3:]}" for rule in self.rules]
         counts = sparse.csr_array(
             (np.ones(len(kinds)), (kinds, pd.factorize(np.array(affixes))[0]))
         )

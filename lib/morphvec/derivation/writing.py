@@ -20,10 +20,12 @@ def find_vowels(words: list[str]) -> set[str]:
     if not 0 < len(letters) < 200:  # a script of syllables or words has no vowel letters
         return set()
     meetings = np.array([[steps[a, b] + steps[b, a] for a in letters] for b in letters])
-    weights = np.sqrt(meetings.sum(axis=0))
+    totals = meetings.sum(axis=0)
+    weights = np.sqrt(totals + totals.mean())  # the mean keeps a few foreign words from deciding
     sides = np.linalg.eigh(meetings / np.outer(weights, weights)).eigenvectors[:, 0] > 0
+    common = set(np.array(letters)[totals > totals.mean() / 20].tolist())
     classes = [set(np.array(letters)[sides == side].tolist()) for side in (True, False)]
-    return min(classes, key=lambda members: (len(members), sorted(members)))
+    return min(classes, key=lambda members: (len(members & common), sorted(members)))
 
 
 def _has_inner_capital(word: str) -> bool:

@@ -9,28 +9,22 @@ from gensim.models import KeyedVectors
 import morphvec as mv
 from morphvec.syncretism import solvers
 from morphvec.syncretism.analogies import solve
-from morphvec.syncretism.verbs import choose_references, space_verbs
+from morphvec.syncretism.setting import prepare
 from timing import compare, seconds
 
 
 def training() -> None:
     mv.train_vectors(mv.read_corpus("brown[20000]"))  # numba compiles once for each installation
-    for name, epochs in (("brown", 10), ("english-13m", 1)):
-        train = partial(mv.train_vectors, mv.read_corpus(name), epochs=epochs)
-        compare(
-            f"training, {name}, epochs={epochs}",
-            seconds(train),
-            "gensim",
-            seconds(partial(train, trainer="gensim")),
-        )
+    for name, epochs, workers in (("brown", 5, 1), ("brown", 5, 2), ("english-13m", 1, 1)):
+        train = partial(mv.train_vectors, mv.read_corpus(name), epochs=epochs, workers=workers)
+        task = f"training, {name}, epochs={epochs}, workers={workers}"
+        compare(task, seconds(train), "gensim", seconds(partial(train, trainer="gensim")))
 
 
 def vote_in_a_loop(space: KeyedVectors, verbs: pd.DataFrame, references: pd.DataFrame) -> list[str]:
-    shifts = list(
-        zip(references["preterit"] + "/PST", references["participle"] + "/PTCP", strict=True)
-    )
+    shifts = list(zip(references["source"] + "/PST", references["target"] + "/PTCP", strict=True))
     winners = []
-    for query in verbs["preterit"] + "/PST":
+    for query in verbs["source"] + "/PST":
         lists = (space.most_similar([query, b], [a], topn=3) for a, b in shifts)
         winners.append(Counter(word for top in lists for word, _ in top).most_common(1)[0][0])
     return winners
@@ -38,9 +32,8 @@ def vote_in_a_loop(space: KeyedVectors, verbs: pd.DataFrame, references: pd.Data
 
 def voting() -> None:
     for name in ("brown", "english-13m"):
-        space = mv.train_vectors(mv.read_corpus(name), tagged=True)
-        verbs = space_verbs(space)
-        task = space, verbs[verbs["syncretic"]], choose_references(verbs)
+        (setting,) = prepare([name], [0], {})
+        task = setting.tagged[0], setting.syncretic, setting.references
         ours = seconds(partial(solve, *task, {"voting": solvers.voting}), 3)
         compare(
             f"voting, {name}", ours, "most_similar loop", seconds(partial(vote_in_a_loop, *task), 3)

@@ -1,7 +1,7 @@
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,9 @@ from gensim.models import KeyedVectors
 
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRETERIT
-from morphvec.syncretism import classification, matching, shifts, solvers
-from morphvec.syncretism.analogies import pose, rank_of, rows, solve
-from morphvec.syncretism.setting import prepare
-from morphvec.syncretism.verbs import SLIDES_REFERENCES, _pairs, choose_references, space_verbs
+from morphvec.syncretism import classification, lexemes, matching, shifts, solvers
+from morphvec.syncretism.analogies import Problem, pose, rank_of, rows, solve
+from morphvec.vectors.training import PAST
 
 SOLVERS = {
     "mean": solvers.mean_shift,
@@ -21,13 +20,20 @@ SOLVERS = {
     "cosmul": solvers.cosmul,
     "lrcos": solvers.lrcos,
     "matching": matching.match,
+    "csls": solvers.csls,
     "none": solvers.no_shift,
 }
 
 
+@cache
+def english():
+    return lexemes.pair_forms(mv.read_paradigms("en"), PAST)
+
+
 def task(space):
-    verbs = space_verbs(space)
-    return verbs[verbs["syncretic"]], choose_references(verbs)
+    counts = pd.Series(space.expandos["count"], space.index_to_key)
+    verbs = lexemes.frequent(lexemes.count_lexemes(english(), counts, PAST), 1)
+    return verbs[verbs["syncretic"]], lexemes.choose_references(verbs, lexemes.SLIDES_REFERENCES)
 
 
 def accuracy(space, methods=SOLVERS, **options):
@@ -35,14 +41,14 @@ def accuracy(space, methods=SOLVERS, **options):
 
 
 def keys(verbs):
-    return (verbs["preterit"] + "/PST").tolist(), (verbs["participle"] + "/PTCP").tolist()
+    return (verbs["source"] + "/PST").tolist(), (verbs["target"] + "/PTCP").tolist()
 
 
 @pytest.mark.parametrize("backwards", [False, True])
 def test_planted_geometry(planted, backwards):
     found = accuracy(planted[0], backwards=backwards)
     assert found.pop("none") == 0
-    assert found[["mean", "voting", "cosmul", "matching"]].tolist() == [1] * 4
+    assert found[["mean", "voting", "cosmul", "matching", "csls"]].tolist() == [1] * 5
 
 
 def test_lrcos_on_planted_geometry(planted):
@@ -130,35 +136,55 @@ def test_shuffled_tags_bring_accuracy_down_to_the_control(brown, brown_space):
         assert blind[name] < blind["none"] + 0.05
 
 
-def test_planted_shifts_are_parallel_and_exact(planted):
-    verbs, references = task(planted[0])
-    cosines = shifts.cosines(planted[0], verbs, references)
-    np.testing.assert_allclose(cosines[["before", "after"]], [[0.36 - 0.64, 1]] * 15, atol=1e-5)
-    parallel = shifts.parallelism(planted[0], verbs).groupby("shifts", sort=False)["cosine"].mean()
-    np.testing.assert_allclose(parallel, [1, 0], atol=0.05)
-    np.testing.assert_allclose(shifts.growing_sets(planted[0], verbs)["cosine"], 1, atol=1e-5)
+def test_csls_by_hand():
+    """The first target is nearest to both queries, so the second query should give it up."""
+    angles = np.radians([0, 40, 15, 70])
+    vectors, in_source = np.column_stack([np.cos(angles), np.sin(angles)]), np.arange(4) < 2
+    no_shift = np.array([0])
+    problem = Problem(vectors, no_shift, no_shift, in_source, ~in_source, ~in_source)
+    scores = solvers.csls(problem, np.array([1]), neighbours=2)[0, 2:]
+    c = {degrees: np.cos(np.radians(degrees)) for degrees in (15, 25, 30, 70)}
+    assert scores == pytest.approx([c[25] - (c[15] + c[25]) / 4, c[30] - (c[70] + c[30]) / 4])
+    assert solvers.mean_shift(problem, np.array([1])).argmax() == 2
+    assert scores.argmax() == 1
+    assert matching.match(problem, np.arange(2), centre=False).argmax(axis=1).tolist() == [2, 3]
+
+
+def test_a_cosine_in_the_cell_space_is_the_mean_of_two(brown_space):
+    words = [brown_space.key_to_index[key] for key in ("said/PST", "made/PTCP")]
+    views = brown_space.vectors, brown_space.context_vectors
+    two = [shifts.cosine(*(view - view.mean(axis=0))[words]) for view in views]
+    joined = matching.cell_space(brown_space)
+    assert joined.similarity("said/PST", "made/PTCP") == pytest.approx(np.mean(two), abs=1e-5)
+    assert "the" not in joined
 
 
 def test_classification_and_split_on_planted_geometry(planted):
     tagged, untagged = planted
     verbs, references = task(tagged)
-    own = classification.classify(untagged, references["participle"], references)
+    own = classification.classify(untagged, references["target"], references)
     assert own["reference"].tolist() == references.index.tolist()
     assert not own["sum"].any()
-    assert classification.classify(untagged, verbs["preterit"], references)["sum"].all()
-    errors = (
-        classification.split_errors(untagged, tagged, verbs, references)
-        .groupby("split")["error"]
-        .mean()
-    )
+    assert classification.classify(untagged, verbs["source"], references)["sum"].all()
+    scores = classification.split_scores(untagged, tagged, verbs, references)
+    scores = scores.groupby("split").mean(numeric_only=True)
+    assert scores.loc["the paper's formula", ["nearest", "both"]].tolist() == [1, 1]
+    assert scores.loc["no split (control)", ["nearest", "both"]].tolist() == [0.5, 0]
+    errors = scores["error"]
     # The halves are (1, ±1.6) by the formula and (1, 0) unsplit; the truth is (0.6, ±0.8).
     assert errors["the paper's formula"] == pytest.approx(1 - (0.6 + 1.28) / 3.56**0.5, abs=1e-4)
     assert errors["no split (control)"] == pytest.approx(0.4, abs=1e-4)
 
 
-def test_too_few_verbs_is_refused_before_training():
-    with pytest.raises(mv.MorphvecError, match="too few verbs.*larger corpus"):
-        prepare(["brown[30000]"], [0], {"epochs": 2_000})
+def test_a_retrained_space_is_scored_where_it_has_both_vectors(planted):
+    tagged = planted[0]
+    verbs = task(tagged)[0].loc[["walk", "talk", "jump"]]
+    renamed = {"talked/PST": "talked/PTCP", "talked/PTCP": "talked/PST", "jumped/PST": "other"}
+    space = KeyedVectors(tagged.vector_size)
+    space.add_vectors([renamed.get(key, key) for key in tagged.index_to_key], -tagged.vectors)
+    space.marks = tagged.marks
+    scores = classification.space_scores(space, tagged, verbs)
+    np.testing.assert_allclose(scores, [[1, 1, 0], [0, 0, 1.28], [np.nan] * 3], atol=1e-4)
 
 
 @pytest.fixture(scope="session")
@@ -168,17 +194,17 @@ def planted():
     The cell vector is long, so a preterit's nearest neighbours are other preterits. The untagged
     space is rotated.
     """
-    rng, pairs = np.random.default_rng(0), _pairs().drop_duplicates("lexeme").set_index("lexeme")
+    rng, pairs = np.random.default_rng(0), english().drop_duplicates("lexeme").set_index("lexeme")
     regular = "walk talk jump open close help need want play stay call kill fill pull push".split()
     size, tagged, untagged = 60, {}, {}
     cell = np.eye(size)[0] * 0.8
-    for verb in pairs.loc[[*SLIDES_REFERENCES, *regular]].itertuples():
+    for verb in pairs.loc[[*lexemes.SLIDES_REFERENCES, *regular]].itertuples():
         lexeme = np.append(0, rng.normal(size=size - 1))
         lexeme *= 0.6 / np.linalg.norm(lexeme)
-        tagged |= {f"{verb.preterit}/PST": lexeme - cell, f"{verb.participle}/PTCP": lexeme + cell}
-        untagged |= {verb.preterit: lexeme - cell, verb.participle: lexeme + cell}
+        tagged |= {f"{verb.source}/PST": lexeme - cell, f"{verb.target}/PTCP": lexeme + cell}
+        untagged |= {verb.source: lexeme - cell, verb.target: lexeme + cell}
         if verb.syncretic:
-            untagged[verb.preterit] = lexeme
+            untagged[verb.source] = lexeme
     others = {f"w{number}": rng.normal(size=size) for number in range(200)}
     rotation = np.linalg.qr(rng.normal(size=(size, size)))[0]
 
@@ -187,6 +213,7 @@ def planted():
         made = KeyedVectors(size)
         made.add_vectors(table.index.tolist(), table.to_numpy())
         made.expandos["count"] = np.full(len(made), 100)
+        made.marks = ["/PST", "/PTCP"]
         return made
 
     tagged, untagged = space(tagged), space(untagged)

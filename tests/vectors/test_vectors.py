@@ -146,3 +146,17 @@ def test_an_interrupt_stops_training(brown, brown_space, request):
 def test_bad_requests(options, message):
     with pytest.raises(mv.MorphvecError, match=message):
         mv.train_vectors(corpus_of(["a", "b"]), **options)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: mv.train_vectors("brown"), "read_corpus"),
+        (lambda: mv.train_many(["brown"]), "list of jobs"),
+        (lambda: mv.train_many([("brown", {})]), "read_corpus"),
+        (lambda: mv.sweep("brown"), "corpus='brown'"),
+    ],
+)
+def test_a_name_in_place_of_a_corpus(call, message):
+    with pytest.raises(mv.MorphvecError, match=message):
+        call()

@@ -12,26 +12,27 @@ from morphvec import stats
 BANDS = (100, 300, 1_000)  # the edges, in tokens
 
 
-def _line(bins: np.ndarray, x: np.ndarray, y: np.ndarray) -> dict[str, float]:
-    """The least-squares line through the bins' means."""
-    sizes = np.bincount(bins := bins.astype(int))
+def _line(bins: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[float]:
+    """The r, slope and intercept of the least-squares line through the bins' means."""
+    sizes = np.bincount(bins)
     x, y = (np.bincount(bins, values)[sizes > 0] / sizes[sizes > 0] for values in (x, y))
     dx, dy = x - x.mean(), y - y.mean()
     slope = dx @ dy / (dx @ dx or np.inf)
     r = dx @ dy / (np.sqrt((dx @ dx) * (dy @ dy)) or np.inf)
-    return {"r": r, "slope": slope, "intercept": y.mean() - slope * x.mean()}
+    return [r, slope, y.mean() - slope * x.mean()]
 
 
-def binned_fit(
-    lexemes: pd.DataFrame, bins: pd.Series, part: str = "r", name: str = ""
-) -> stats.Score:
-    """The "r", "slope" or "intercept" of the paper's line, on the natural log of frequency.
+def binned_fit(lexemes: pd.DataFrame, bins: pd.Series, name: str = "") -> dict[str, stats.Score]:
+    """The paper's line, on the natural log of frequency: its r, slope and intercept.
 
     The draws come from resampling the lexemes, each of which stays in its bin.
     """
-    columns = pd.factorize(bins)[0], np.log(lexemes["frequency"]), lexemes["correct"]
-    draws = stats.draws(lambda *drawn: _line(*drawn)[part], *columns, paired=True)
-    return stats.Score(name, draws, len(lexemes))
+    numbers, size = pd.factorize(bins)[0], len(lexemes)
+    x, y = np.log(lexemes["frequency"].to_numpy(float)), lexemes["correct"].to_numpy(float)
+    samples = [np.arange(size), *np.random.default_rng(0).integers(size, size=(2_000, size))]
+    draws = np.transpose([_line(numbers[rows], x[rows], y[rows]) for rows in samples])
+    parts = zip(("r", "slope", "intercept"), draws, strict=True)
+    return {part: stats.Score(name, drawn, size) for part, drawn in parts}
 
 
 def odds_ratio(lexemes: pd.DataFrame) -> stats.Estimate:

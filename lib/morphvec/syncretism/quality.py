@@ -1,17 +1,21 @@
-"""How good an English space is: the measures that a sweep takes by default."""
+"""How good our tools are: an English space, as a sweep measures it by default, and the tagger."""
+
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
 from morphvec import stats
+from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.tables import read_paradigms
 from morphvec.data.readers.wordlists import read_pairs
+from morphvec.data.tagging import tag
 from morphvec.errors import MorphvecError
 from morphvec.syncretism import lexemes
 from morphvec.syncretism.analogies import solve
 from morphvec.syncretism.solvers import voting
-from morphvec.vectors.training import PAST, marks
+from morphvec.vectors.training import PAST, marks, tagged_with
 
 _RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 
@@ -42,3 +46,22 @@ def quality(space: KeyedVectors) -> pd.DataFrame:
     rows = [("voting", *stats.share(votes(space)["correct"]))]
     rows += [(name, *_agreement(space, file)) for name, file in _RATINGS.items()]
     return pd.DataFrame(rows, columns=["measure", *stats.Estimate._fields])
+
+
+def tagger_errors(gold: Corpus, cells: Sequence[str], forms: Collection[str]) -> pd.DataFrame:
+    """What spaCy makes of a treebank's tokens in two cells: all, and those of syncretic `forms`."""
+    (first, second), (as_first, as_second) = (
+        tagged_with(text, cells) for text in (gold, tag(gold))
+    )
+    outcomes = {
+        "the right cell": (first & as_first) | (second & as_second),
+        "the other cell": (first & as_second) | (second & as_first),
+        "neither cell": ~as_first & ~as_second,
+    }
+    groups = {"all": first | second, "syncretic": (first | second) & gold.folded().isin(forms)}
+    rows = [
+        (group, name, *stats.share(outcome[chosen]))
+        for group, chosen in groups.items()
+        for name, outcome in outcomes.items()
+    ]
+    return pd.DataFrame(rows, columns=["forms", "spaCy gives", *stats.Estimate._fields])

@@ -145,3 +145,14 @@ def shared_skip_gram(
             calls = np.array_split(order, parts), np.array_split(rates, parts), rng.spawn(parts)
             list(workers.map(learn_part, *calls))
     return words["row"][:, :size].copy(), contexts["row"][:, :size].copy()
+
+
+def one_step(vector: np.ndarray, contexts: np.ndarray, rate: float) -> list[np.ndarray]:
+    """What `learn` makes of one word, and of the `contexts` of one neighbour and one negative."""
+    zero = np.zeros_like(vector)
+    words, rows = padded(np.array([vector, zero])), padded(np.array([zero, *contexts]))
+    ones = np.ones(2, np.int64)
+    noise = Noise(np.array([2], np.uint16), ones.copy(), ones, ones)
+    text = np.arange(2, dtype=np.int32), np.array([[0, 2]]), np.array([rate], np.float32)
+    learn(words, rows, *text, np.ones(2), noise, 1, 1, np.random.default_rng(0))
+    return [words["row"][0, : len(vector)], rows["row"][1:, : len(vector)]]

@@ -86,7 +86,7 @@ def labels_for(cells: Sequence[str], labels: Iterable[str]) -> list[set[str]]:
     return [first - second, second - first]
 
 
-def _tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
+def tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
     """For each of two cells, whether each token is tagged with it."""
     tags = corpus.tokens["cell"]
     used = tags.value_counts().loc[lambda counts: counts > 0].index
@@ -111,7 +111,7 @@ def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.Series
     spellings = forms.categories.tolist()
     words = [fold(form, corpus.language) if is_word(form) else None for form in spellings]
     numbers = forms.codes.to_numpy().astype(np.int32)
-    for place, chosen in enumerate(_tagged_with(corpus, cells) if cells else [], 1):
+    for place, chosen in enumerate(tagged_with(corpus, cells) if cells else [], 1):
         numbers[chosen] += place * len(words)
     keys = [word and word + mark for mark in ["", *marks(cells)] for word in words]
     return numbers, pd.Series(keys, dtype="str")

@@ -16,7 +16,7 @@ from morphvec.recovery.lexicon import FIRST_CELL, NOUN, OTHER, shares
 from morphvec.recovery.priors import markedness
 
 type Encoder = bool | str | os.PathLike[str] | None
-_TRUST = 0.5  # the power of a learnt prior: EM is surer of a form's mix than a new token warrants
+_TRUST = 0.6  # the power of a learnt prior: EM is surer of a form's mix than a new token warrants
 
 
 @dataclass(frozen=True, eq=False)

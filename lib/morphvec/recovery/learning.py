@@ -24,9 +24,9 @@ _OTHER_WORDS = 0.2  # examples of words outside the table, for each example from
 _WORK = 12_000_000  # the most examples, times the number of features
 _COMMON_CELLS = 12  # so many cells have weights of their own, beside those of their features
 _BATCH = 15_000
-_PENALTY = 80  # on the square of each weight's change in a round
+_PENALTY = 110  # on the square of each weight's change in a round
 _PRIOR_TOKENS = 8  # so many tokens move a form's prior half way to their own mix
-_ROUNDS = 2
+_ROUNDS = 3
 
 
 class State(NamedTuple):
@@ -120,9 +120,10 @@ def _regress(state: State, batches: list[tuple[np.ndarray, csr_array]]) -> State
         for forms, clues in batches
     ]
     penalty = _PENALTY / len(batches)
-    rates = (0.7 / (10 + penalty + 5 * seen[active, None] / len(batches))).astype(np.float32)
+    rates = (0.7 / (10 + penalty + 7 * seen[active, None] / len(batches))).astype(np.float32)
     change, speed = np.zeros((2, len(active), state.features.shape[1]), np.float32)
-    for step in progress(range(10 + len(batches)), "Learning cells"):
+    steps = 10 + len(batches)
+    for step in progress(range(steps), "Learning cells"):
         token, reading, clues, earlier = lessons[step % len(lessons)]
         suitability = np.exp((earlier + clues @ change) @ state.features.T + state.bias)
         errors = suitability * state.base.astype(np.float32)
@@ -131,7 +132,7 @@ def _regress(state: State, batches: list[tuple[np.ndarray, csr_array]]) -> State
         errors[token, cell] -= shares(prior[reading] * suitability[token, cell], token)
         speed *= 0.8
         speed += rates * (clues.T @ (errors @ state.features) + penalty * change)
-        change -= speed
+        change -= speed * min(1, 2 * (1 - step / steps))  # smaller steps at the end
     known = np.union1d(state.known, active)
     weights = np.zeros((len(known), change.shape[1]), np.float32)
     weights[known.searchsorted(state.known)] = state.weights

@@ -17,8 +17,8 @@ from morphvec.data import tagsets
 from morphvec.data.cells import cell_of
 from morphvec.errors import MorphvecError, check_whole
 
-# What readers yield: (form, lemma, tag) for each token, and None where a sentence ends.
-type Token = tuple[str, str | None, str | None]
+# What readers yield: a bare form or (form, lemma, tag) for a token, and None where a sentence ends.
+type Token = str | tuple[str, str | None, str | None]
 
 
 # Ligatures, the long s, and characters that cannot be seen.
@@ -141,9 +141,13 @@ class Corpus:
         sentence = np.cumsum(first, dtype=np.int32)
         sentence -= 1
         distinct = [token for token in numbers if token is not None]
+        forms = [token if isinstance(token, str) else token[0] for token in distinct]
+        lemmas, tags = (
+            [None if isinstance(token, str) else token[at] for token in distinct] for at in (1, 2)
+        )
         form, lemma, tag = (
-            _spread((text and unicodedata.normalize("NFC", text) for text in column), codes)
-            for column in (zip(*distinct, strict=True) if distinct else ((), (), ()))
+            _spread([text and unicodedata.normalize("NFC", text) for text in column], codes)
+            for column in (forms, lemmas, tags)
         )
         tokens = pd.DataFrame({"sentence": sentence, "form": form, "lemma": lemma}, copy=False)
         return cls(name, tokens, pd.Series(), language).with_tags(pd.Series(tag))

@@ -9,7 +9,7 @@ from pathlib import Path
 from morphvec.data.corpus import Token, is_word
 from morphvec.data.readers import spelling
 from morphvec.data.readers.streams import read_blocks
-from morphvec.data.readers.words import splitter
+from morphvec.data.readers.words import Splitter
 from morphvec.errors import MorphvecError
 
 LONGEST_RUN = 10_000  # characters without a space
@@ -23,7 +23,7 @@ _EBOOK_EDGE = re.compile(
 
 # The tokens between two spaces; the punctuation with which they may end a sentence, or ""; and
 # whether they are only closing punctuation, and so belong to what came before.
-type Run = tuple[tuple[Token, ...], str, bool]
+type Run = tuple[list[str], str, bool]
 
 
 def check_length(run: str) -> None:
@@ -36,8 +36,9 @@ def check_length(run: str) -> None:
 
 
 @cache
-def _analyser(language: str) -> Callable[[str], Run]:
-    split = splitter(language)
+def _analyser(language: str) -> tuple[Callable[[str], Run], set[str]]:
+    """What to make of a run; and the only words of letters that can be more than a plain token."""
+    split = Splitter(language)
     stops = ".!?" + spelling.STOPS + spelling.WIDE_STOPS + ";" * (language in ("el", "grc"))
 
     @lru_cache(2**20)
@@ -46,14 +47,11 @@ def _analyser(language: str) -> Callable[[str], Run]:
         if spelling.BROKEN in run:
             run = spelling.mend(run, language)
         forms = split(run)
-        tokens = tuple([(form, None, None) for form in forms])
-        if run[-1:].isalpha():
-            return tokens, "", False
         last = next((form for form in reversed(forms) if form not in _CLOSERS), "")
         stop = run[run.rindex(last) :] if last and not last.strip(stops) else ""
-        return tokens, stop, (bool(stop) or run.startswith((")", "]", "»"))) and not is_word(run)
+        return forms, stop, (bool(stop) or run.startswith((")", "]", "»"))) and not is_word(run)
 
-    return analyse
+    return analyse, split.listed
 
 
 def runs(blocks: Iterable[str], tidy: Callable[[str], str] = str) -> Iterator[list[str]]:
@@ -78,8 +76,19 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
     A blank line or a full stop ends a sentence. So do `!`, `?`, `...` and a stop inside closing
     quotes, unless lower case follows, as in `"Why?" she asked`. A line break is only a space.
     """
-    analyse, pending = _analyser(language), ""
+    (analyse, listed), pending = _analyser(language), ""
     for run in chain.from_iterable(runs(blocks, spelling.tidy)):
+        # Nine runs in ten are a plain word, alone or before a comma or a full stop.
+        word = run if run.isalpha() else run[:-1] if run[-1] in ",." and run[-2:].islower() else ""
+        if listed and (word is run or word.isalpha()) and word not in listed and len(run) < 100:
+            if pending and (pending == "." or not run[0].islower()):
+                yield None
+            yield word
+            pending = ""
+            if word is not run:
+                yield run[-1]
+                pending = run[-1].strip(",")
+            continue
         if run == PARAGRAPH:
             pending = ""
             yield None

@@ -1,7 +1,6 @@
 """Splitting what stands between two spaces into tokens, by spaCy's rules for the language."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
@@ -15,8 +14,22 @@ _DASH = re.compile(r"(—+|-{2,})")
 _PIECE = re.compile(r"\w+|\W")
 _CONTRACTION = re.compile(r"[^.]*[^\W\d]('|-[^\W\d])[^\W\d][^.]*\.*\W*")
 # A word, and the usual punctuation around it. A full stop after a capital may mark an initial.
-_USUAL = re.compile(r"""([("«]?)([^\W\d_]+(?:'[a-z]+)?)(["»)]?[,;!?]?|:|["»)]?\.|[,.!?]")""")
-_PROBES = ['"quz",', "(quz).", "«quz»;", "quz:", 'quz."', 'quz,"', "Quz.", "quz!", 'quz?"', "QUZ"]
+_USUAL = re.compile(
+    r"""([("«]?)([^\W\d_]+(?:'[a-z]+|(?:-[^\W\d_]+)+)?|[0-9]+)(["»)]?[,;!?]?|:|["»)]?\.|[,.!?]")"""
+)
+_PROBES = [
+    '"quz",',
+    "(quz).",
+    "«quz»;",
+    "quz:",
+    'quz."',
+    'quz,"',
+    "Quz.",
+    "quz!",
+    'quz?"',
+    "QUZ",
+    "(90),",
+]
 
 
 @cache
@@ -24,12 +37,14 @@ def _tokenizer(language: str) -> Any:
     import spacy
 
     try:
-        return spacy.blank(language).tokenizer
+        pipeline = spacy.blank(language)
     except ImportError as error:
         raise MorphvecError(
             f"spaCy cannot split the words of language {language!r}. Give a code such as 'en' or "
             "'fr', or 'xx' for rules that suit most languages written with spaces."
         ) from error
+    pipeline.vocab.lex_attr_getters.clear()  # each new word's shape and the like, which cost most
+    return pipeline.tokenizer
 
 
 def by_spacy(run: str, language: str) -> list[str]:
@@ -48,32 +63,29 @@ def by_spacy(run: str, language: str) -> list[str]:
 @cached(1, "spacy")
 def _exceptions(language: str) -> dict[str, list[str]] | None:
     """The tokens of spaCy's listed exceptions. None if the language has rules for plain words too."""
-    for probe in _PROBES:
-        if by_spacy(probe, language) != _PIECE.findall(probe):
-            return None
+    if any(by_spacy(probe, language) != _PIECE.findall(probe) for probe in _PROBES):
+        return None
     return {run: by_spacy(run, language) for run in _tokenizer(language).rules}
 
 
-def splitter(language: str) -> Callable[[str], list[str]]:
-    """A function that gives what `by_spacy` gives, and needs no spaCy for the usual run."""
-    exceptions = _exceptions(language)
-    if exceptions is None:
-        return lambda run: by_spacy(run, language)
-    # Words that make an exception together with punctuation, as in `Mr.` or `(o:`.
-    edged = {
-        usual[2] for usual in map(_USUAL.fullmatch, exceptions) if usual and usual[1] + usual[3]
-    }
+class Splitter:
+    """Gives what `by_spacy` gives, and needs no spaCy for the usual run."""
 
-    def split(run: str) -> list[str]:
-        if run in exceptions:
-            return exceptions[run]
-        if run.isalpha():
-            return [run]
-        if usual := _USUAL.fullmatch(run):
+    def __init__(self, language: str) -> None:
+        self.language, self.exceptions = language, _exceptions(language) or {}
+        usual = filter(None, map(_USUAL.fullmatch, self.exceptions))
+        # Words that make an exception together with punctuation, as in `Mr.` or `(o:`.
+        self.edged = {run[2] for run in usual if run[1] or run[3]}
+        self.listed = self.edged | set(self.exceptions)
+
+    def __call__(self, run: str) -> list[str]:
+        if run in self.exceptions:
+            return self.exceptions[run]
+        if self.exceptions and (usual := _USUAL.fullmatch(run)):
             before, word, after = usual.groups()
-            doubtful = word in edged or (after[:1] == "." and not word[-1].islower())
-            if not doubtful and (word.isalpha() or word in exceptions):
-                return [*before, *split(word), *after]
-        return by_spacy(run, language)
-
-    return split
+            initial = after[:1] == "." and not word[-1].islower()
+            doubtful = initial or (word in self.edged and word != run)
+            whole = word.isalnum() or ("-" in word and self.language == "de")
+            if not doubtful and (whole or word in self.exceptions):
+                return [*before, *self.exceptions.get(word, [word]), *after]
+        return by_spacy(run, self.language)

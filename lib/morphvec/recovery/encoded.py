@@ -1,6 +1,8 @@
 """The quick learner's readings, made better by a pretrained encoder."""
 
 import os
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +15,9 @@ from morphvec.vectors.contextual import ENGLISH, MULTILINGUAL, REVISIONS, Encode
 TAUGHT = Path(__file__).with_name("taught.csv")  # what other languages taught of MULTILINGUAL
 _SURE = 0.97  # in a long text, a token that the quick learner is so sure of is left to it
 _LEAST = 300  # tokens that the encoder is asked about, however sure the quick learner is
-_VOTE, _QUICK = 1.2, 0.5  # the weights of the two, as chosen on EWT's dev part and some of Brown
-_MAP = 1.1, 0.1
+# The weights of the vote, the map and the quick learner, as chosen on development texts.
+_VOTE, _MAP, _QUICK = 1.2, 0.9, 0.4
+_TRUST = (0.63, 0.78, 0.88), (0.3, 0.9, 1.2)  # results of the self-test, and the power at each
 
 
 def _shares(options: pd.DataFrame) -> pd.Series:
@@ -43,17 +46,29 @@ def join(readings: pd.DataFrame, scores: pd.Series, quick: float) -> pd.DataFram
     weights = np.exp(scores - scores.groupby(tokens).transform("max"))
     listed = options["probability"].groupby(tokens).transform("sum")
     joined = listed * _shares(options.assign(probability=weights))
-    return readings.assign(probability=joined.reindex(readings.index).fillna(readings["probability"]))
+    return readings.assign(
+        probability=joined.reindex(readings.index).fillna(readings["probability"])
+    )
 
 
 def apply_map(
-    readings: pd.DataFrame, learnt: transfer.FeatureMap, rows: np.ndarray, vectors: np.ndarray
+    readings: pd.DataFrame,
+    learnt: transfer.FeatureMap,
+    lesson: lessons.Lesson,
+    more: Iterable[tuple[np.ndarray, np.ndarray]] = (),
 ) -> pd.DataFrame:
-    """The readings, with those of the tokens in `rows` judged from their `vectors`."""
-    options = readings[readings["token"].isin(rows)].dropna(subset="cell")
-    column, cells = pd.factorize(options["cell"])
-    scores = learnt.scores(vectors, cells)[np.searchsorted(rows, options["token"]), column]
-    return join(readings, pd.Series(_MAP[0] * scores, options.index), _MAP[1])
+    """The readings as a map judges them, for the lesson's tokens and for `more` rows and vectors.
+
+    The worse the map does in its self-test, the more evenly the probability is shared.
+    """
+    options, scores = readings.dropna(subset="cell"), []
+    for rows, vectors in chain([(lesson.rows, lesson.vectors)], more):
+        asked = options[options["token"].isin(rows)]
+        column, cells = pd.factorize(asked["cell"])
+        judged = learnt.scores(vectors, cells)[np.searchsorted(rows, asked["token"]), column]
+        scores.append(pd.Series(judged, asked.index))
+    trust = np.interp(transfer.self_test(lesson, learnt), *_TRUST)
+    return join(readings, trust * _MAP * pd.concat(scores), trust * _QUICK)
 
 
 def refine(
@@ -81,9 +96,4 @@ def refine(
     known = model.cache_key == REVISIONS[MULTILINGUAL]
     learnt = transfer.learn(lesson, transfer.FeatureMap.load(TAUGHT) if known else None)
     others = np.setdiff1d(options["token"], lesson.rows)
-    done = 0
-    readings = apply_map(readings, learnt, lesson.rows, lesson.vectors)
-    for vectors in model.vectors(corpus, others):
-        readings = apply_map(readings, learnt, others[done : done + len(vectors)], vectors)
-        done += len(vectors)
-    return readings
+    return apply_map(readings, learnt, lesson, model.vectors(corpus, others))

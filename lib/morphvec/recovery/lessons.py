@@ -24,6 +24,7 @@ class Lesson:
     rows: np.ndarray  # in the corpus
     cells: pd.Index
     allowed: np.ndarray  # 0 for each cell that the token's form can fill, and else minus infinity
+    listed: np.ndarray  # whether those cells come from the table, and are not guessed
     weights: np.ndarray
     vectors: np.ndarray
     contexts: csr_array  # the small words before the token, and the kinds of its neighbours
@@ -82,14 +83,23 @@ def prepare(
     allowed = np.full((len(places), len(cells)), -np.inf, np.float32)
     allowed[row, cells.get_indexer(options["cell"])] = 0
 
-    is_listed_word = options["probability"].groupby(row).sum(min_count=1).fillna(1).to_numpy()
-    weights = np.minimum(1, np.sqrt(_PLENTY / counts[forms[places]].to_numpy())) * is_listed_word
-    vectors = np.concatenate(list(encoder.vectors(corpus, read))).astype(np.float32)
+    in_table = forms[places].isin(listed["form"]).to_numpy()
+    no_homograph = options["probability"].groupby(row).sum(min_count=1).fillna(1).to_numpy()
+    weights = np.minimum(1, np.sqrt(_PLENTY / counts[forms[places]].to_numpy())) * no_homograph
+    vectors = np.concatenate([part for _, part in encoder.vectors(corpus, read)], dtype=np.float32)
     moments = np.array([vectors.mean(axis=0), vectors.var(axis=0)])
     sentences = corpus.tokens["sentence"].iloc[read].reset_index(drop=True)
     contexts = _contexts(forms, sentences, listed.sort_values("cell"))[places]
     return Lesson(
-        read[places], cells, allowed, weights, vectors[places], contexts, moments, len(read)
+        read[places],
+        cells,
+        allowed,
+        in_table,
+        weights,
+        vectors[places],
+        contexts,
+        moments,
+        len(read),
     )
 
 

@@ -21,9 +21,7 @@ def references(table: pd.DataFrame, cells: Sequence[str], encoder: Encoder) -> p
     return forms[np.reshape(lengths, forms.shape).max(axis=1) == 1]
 
 
-def vote(
-    corpus: Corpus, table: pd.DataFrame, options: pd.DataFrame, encoder: Encoder
-) -> pd.Series:
+def vote(corpus: Corpus, table: pd.DataFrame, options: pd.DataFrame, encoder: Encoder) -> pd.Series:
     """For each token and cell of `options`, the mean log-probability of its references' forms."""
     votes = pd.Series(0.0, options.index)
     patterns = options["token"].map(options.groupby("token")["cell"].agg(frozenset))

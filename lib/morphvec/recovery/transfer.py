@@ -25,7 +25,9 @@ _DECAY = 0.03  # of weights that start from nothing
 _LOYALTY = 0.2  # the decay of borrowed weights towards what they were
 _ENOUGH = 500  # tokens. With fewer, both decays grow
 _ENDING = 0.35  # how much of a pattern's mean score is put down to its forms' endings
-_CONSTANT = 3.0  # an input that is the same for all tokens, through which a feature's rate is learnt
+_CONSTANT = (
+    3.0  # an input that is the same for all tokens, through which a feature's rate is learnt
+)
 
 
 class _Task(NamedTuple):
@@ -82,7 +84,9 @@ def _regress(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) 
         return loss + flat @ flat / 2, (scale * gradient).ravel() + flat
 
     options = {"maxiter": steps, "maxcor": 5}
-    best = minimize(loss_and_gradient, np.zeros(start.size), jac=True, options=options, method="L-BFGS-B")
+    best = minimize(
+        loss_and_gradient, np.zeros(start.size), jac=True, options=options, method="L-BFGS-B"
+    )
     return (start + scale * best.x.reshape(start.shape)).astype(np.float32)
 
 
@@ -135,6 +139,16 @@ def learn(lesson: Lesson, taught: FeatureMap | None = None) -> FeatureMap:
         evidence += _from_context(lesson, start.design(lesson.cells), answers)
         learnt = fit(lesson, start, softmax(evidence, axis=1), np.where(borrowed, _LOYALTY, _DECAY))
     return learnt
+
+
+def self_test(lesson: Lesson, learnt: FeatureMap) -> float:
+    """How often the map, free to choose any cell, picks one that the table lists for the form.
+
+    A short text says little, so 100 tokens with a usual result are counted too.
+    """
+    chosen = learnt.scores(lesson.vectors, lesson.cells).argmax(axis=1)
+    fits = lesson.allowed[range(len(chosen)), chosen] == 0
+    return np.average([*fits, 0.8], weights=[*lesson.weights * lesson.listed, 100])
 
 
 def merge(lessons: Sequence[Lesson], maps: Sequence[FeatureMap]) -> FeatureMap:

@@ -61,15 +61,21 @@ def _load(folder: Path, whole: bool) -> Any:
 
     transformers.logging.set_verbosity_error()  # it would list the layers that are left out
     transformers.logging.disable_progress_bar()
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    gpu = (
+        "cuda"
+        if torch.cuda.is_available()
+        else "mps"
+        if torch.backends.mps.is_available()
+        else None
+    )
     # Half precision is slower than full on a processor that has to imitate it.
-    halved = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    halved = not gpu and torch.cpu._is_avx512_bf16_supported()
     config = transformers.AutoConfig.from_pretrained(folder)
     if not whole:
         config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
     kind: Any = transformers.AutoModelForMaskedLM if whole else transformers.AutoModel
     precision = torch.bfloat16 if halved else torch.float32
-    return kind.from_pretrained(folder, config=config, dtype=precision).to(device).eval()
+    return kind.from_pretrained(folder, config=config, dtype=precision).to(gpu or "cpu").eval()
 
 
 class Encoder:
@@ -114,8 +120,8 @@ class Encoder:
         cut = self.tokenizer(spaced, add_special_tokens=False)["input_ids"] if words else []
         return [pieces[-_PIECES:] or [self.tokenizer.unk_token_id] for pieces in cut]
 
-    def vectors(self, corpus: Corpus, rows: np.ndarray) -> Iterator[np.ndarray]:
-        """The vector of the token in each of `rows` (which ascend), a chunk at a time."""
+    def vectors(self, corpus: Corpus, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each chunk of `rows`, which must ascend, with its tokens' vectors."""
         bounds = corpus.bounds()
         for chunk in _chunks(rows):
             sentence = np.searchsorted(bounds, chunk, "right")
@@ -127,7 +133,7 @@ class Encoder:
                 (_words(corpus, start, end), (chunk[starts == start] - start).tolist())
                 for start, end in sorted(set(zip(starts, ends, strict=True)))
             ]
-            yield _token_vectors(self, passages)
+            yield chunk, _token_vectors(self, passages)
 
     def slot_scores(self, corpus: Corpus, rows: np.ndarray, words: Sequence[str]) -> np.ndarray:
         """For each of `rows`, the log-probability of each one-piece word in place of its token."""

@@ -1,19 +1,22 @@
-"""A toy encoder, trained in seconds on one text, so that tests and `smoke` need no download."""
+"""A toy encoder, trained in seconds so that tests and `smoke` need no download."""
 
 from pathlib import Path
 
 import numpy as np
-import torch
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
-from transformers import BertConfig, BertForMaskedLM, PreTrainedTokenizerFast
 
-from morphvec.data.corpus import Corpus
+from morphvec.cache import data_folder, digest_of
+from morphvec.data.corpus import Corpus, join
 
 _SPECIAL = {f"{role}_token": f"[{role}]" for role in ("pad", "unk", "cls", "sep", "mask")}
 
 
-def train_tiny_encoder(corpus: Corpus, folder: Path, steps: int = 200) -> Path:
-    """Save in `folder` a small BERT that has learnt to guess the masked words of `corpus`."""
+def tiny_encoder(*corpora: Corpus, steps: int = 200) -> Path:
+    """The folder of a small BERT that has learnt to guess the masked words of some texts."""
+    import torch
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+    from transformers import BertConfig, BertForMaskedLM, PreTrainedTokenizerFast, logging
+
+    corpus = join("", corpora)
     forms = corpus.folded().astype("str")
     words = [*_SPECIAL.values(), *forms.value_counts().index[:1_000]]
     splitter = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "[unk]"))
@@ -34,6 +37,8 @@ def train_tiny_encoder(corpus: Corpus, folder: Path, steps: int = 200) -> Path:
         optimizer.zero_grad()
         network(shown, truth > 0, labels=truth.masked_fill(~hidden, -100)).loss.backward()
         optimizer.step()
+    folder = data_folder() / "encoders" / digest_of([forms, steps]) / "tiny"
+    logging.disable_progress_bar()
     network.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder

@@ -8,28 +8,28 @@ from morphvec.data.paradigms.tables import Paradigms
 from morphvec.recovery.labelling import CellModel
 from morphvec.recovery.model import Background, Encoder, learn_cells
 
-_SHARED = 0.1  # the correlation between the errors on two tokens of a lexeme
+_DOUBT = 7  # the odds of all a count's tokens may be off together, by this factor
+
+
+def _bound(parts: pd.DataFrame, side: int) -> pd.Series:
+    """The lowest (-1) or highest (1) likely count: with all the odds moved that way, and by luck."""
+    moved = parts["probability"].clip(max=0.999) * _DOUBT ** float(side)
+    chance = moved / (moved + 1 - parts["probability"].clip(max=0.999))
+    moments = parts.assign(mean=chance, variance=chance * (1 - chance), most=1)
+    sums = moments.groupby(["lexeme", "cell"])[["mean", "variance", "most"]].sum()
+    bound = sums["mean"] + side * 1.96 * np.sqrt(sums["variance"])
+    return bound.round().clip(0, sums["most"]).astype(int)
 
 
 def expected_counts(model: CellModel, corpus: Corpus, readings: pd.DataFrame) -> pd.DataFrame:
     """What `count_cells` gives, from a model and its `readings` of the syncretic tokens."""
     certain = model.quick_readings(corpus, syncretic=False)
     parts = pd.concat([readings, certain], ignore_index=True).dropna(subset="cell")
-    parts = parts.assign(
-        lexeme=model.lexemes(corpus, parts),
-        variance=(parts["probability"] * (1 - parts["probability"])).clip(lower=0),
-        unambiguous=parts.index >= len(readings),
-        most=1,
-    )
-    parts["deviation"] = np.sqrt(parts["variance"])
-    sums = parts.drop(columns="token").groupby(["lexeme", "cell"], as_index=False).sum()
-    margin = 1.96 * np.sqrt((1 - _SHARED) * sums["variance"] + _SHARED * sums["deviation"] ** 2)
-    return sums[["lexeme", "cell"]].assign(
-        tokens=sums["probability"],
-        low=(sums["probability"] - margin).round().clip(0, sums["probability"].round()).astype(int),
-        high=np.minimum(np.ceil(sums["probability"] + margin - 0.5), sums["most"]).astype(int),
-        unambiguous=sums["unambiguous"],
-    )
+    parts = parts.assign(lexeme=model.lexemes(corpus, parts), single=parts.index >= len(readings))
+    sums = parts.groupby(["lexeme", "cell"])[["probability", "single"]].sum()
+    tokens = sums["probability"]
+    columns = {"tokens": tokens, "low": _bound(parts, -1), "high": _bound(parts, 1)}
+    return pd.DataFrame(columns | {"unambiguous": sums["single"]}).reset_index()
 
 
 def count_cells(
@@ -50,7 +50,8 @@ def count_cells(
     -------
     DataFrame
         A row for each `lexeme` and `cell` whose form occurs. `tokens` is the expected count, and
-        `low` to `high` a 95% interval for the true count in this text. `unambiguous` counts the
+        `low` to `high` an interval in whole tokens, which is meant to hold the true count in this
+        text 95% of the time. It fails where a frequent homograph goes unnoticed. `unambiguous` counts the
         tokens whose form fills no other cell. The part of a token that may be another word of the
         same spelling is left out.
 

@@ -76,8 +76,12 @@ def from_counts(lexicon: Lexicon, counts: np.ndarray) -> tuple[np.ndarray, np.nd
     parts, due = _divide_counts(lexicon, counts, variant)
     odds = np.bincount(reading, parts, len(lexicon.form))
     odds[lexicon.cell == OTHER] = _HOMOGRAPH / _plausibility(lexicon, counts, parts, due)
-    if NOUN in lexicon.cell:  # then the list of nouns says which forms are homographs
-        odds[:-1][lexicon.cell[:-1] == OTHER] = 0
+    if NOUN in lexicon.cell:  # then a past form is a verb or a noun: *tired* stays a participle
+        past = lexicon.number(
+            cell for cell in lexicon.cells[FIRST_CELL:] if "PST" in features(cell)
+        )
+        past_forms = lexicon.form[np.isin(lexicon.cell, past)]
+        odds[(lexicon.cell == OTHER) & np.isin(lexicon.form, past_forms)] = 0
         odds[lexicon.cell == NOUN] = _NOUN_ODDS
     likeliest = pd.Series(parts).groupby(reading).idxmax()
     lexemes, variants = -1 - lexicon.cell, np.ones(len(odds))

@@ -12,12 +12,12 @@ from morphvec.data.corpus import Corpus
 from morphvec.recovery import lessons, substitution, transfer
 from morphvec.vectors.contextual import ENGLISH, MULTILINGUAL, REVISIONS, Encoder
 
-TAUGHT = Path(__file__).with_name("taught.csv")  # what other languages taught of MULTILINGUAL
+_TAUGHT = Path(__file__).with_name("taught.csv")
 _SURE = 0.97  # in a long text, a token that the quick learner is so sure of is left to it
 _LEAST = 300  # tokens that the encoder is asked about, however sure the quick learner is
 # The weights of the vote, the map and the quick learner, as chosen on development texts.
 _VOTE, _MAP, _QUICK = 1.2, 0.9, 0.4
-_TRUST = (0.63, 0.78, 0.88), (0.3, 0.9, 1.2)  # results of the self-test, and the power at each
+_TRUST = (0.63, 0.78, 0.84), (0.28, 0.9, 1.05)  # results of the self-test, and the power at each
 
 
 def _shares(options: pd.DataFrame) -> pd.Series:
@@ -71,6 +71,12 @@ def apply_map(
     return join(readings, trust * _MAP * pd.concat(scores), trust * _QUICK)
 
 
+def taught_map(encoder: Encoder) -> transfer.FeatureMap | None:
+    """What other languages taught. It holds for one encoder alone, and notebook 14 makes it."""
+    fits = encoder.cache_key == REVISIONS[MULTILINGUAL]
+    return transfer.FeatureMap.load(_TAUGHT) if fits else None
+
+
 def refine(
     corpus: Corpus,
     table: pd.DataFrame,
@@ -93,7 +99,6 @@ def refine(
         return join(readings, _VOTE * votes, _QUICK)
 
     lesson = lessons.prepare(corpus, table, readings, model, seed)
-    known = model.cache_key == REVISIONS[MULTILINGUAL]
-    learnt = transfer.learn(lesson, transfer.FeatureMap.load(TAUGHT) if known else None)
+    learnt = transfer.learn(lesson, taught_map(model))
     others = np.setdiff1d(options["token"], lesson.rows)
     return apply_map(readings, learnt, lesson, model.vectors(corpus, others))

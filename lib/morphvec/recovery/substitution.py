@@ -17,8 +17,8 @@ def references(table: pd.DataFrame, cells: Sequence[str], encoder: Encoder) -> p
     single = unambiguous(table).drop_duplicates(["lexeme", "cell"])
     forms = single.pivot(index="lexeme", columns="cell", values="form")
     forms = forms.reindex(columns=cells).dropna()
-    lengths = [len(pieces) for pieces in encoder.pieces(forms.to_numpy().ravel().tolist())]
-    return forms[np.reshape(lengths, forms.shape).max(axis=1) == 1]
+    known = encoder.knows(forms.to_numpy().ravel().tolist())
+    return forms[np.reshape(known, forms.shape).all(axis=1)]
 
 
 def vote(corpus: Corpus, table: pd.DataFrame, options: pd.DataFrame, encoder: Encoder) -> pd.Series:

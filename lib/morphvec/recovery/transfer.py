@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from scipy.sparse import hstack
-from scipy.special import log_softmax, softmax
+from scipy.special import rel_entr, softmax
 
 from morphvec.data.cells import dimension, features
 from morphvec.recovery.lessons import Lesson
@@ -71,21 +71,28 @@ class FeatureMap:
 def _regress(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) -> np.ndarray:
     """The weights of a logistic regression over cells, which decay towards `start`."""
     scale = np.float32(1 / np.sqrt(decay))  # in these units all decay alike, and L-BFGS is quick
+    options = [np.nonzero(task.lesson.allowed == 0) for task in tasks]
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = (start + scale * flat.reshape(start.shape)).astype(np.float32)
         loss, gradient = 0.0, np.zeros_like(weights)
-        for lesson, inputs, design, targets in tasks:
-            scores = log_softmax(inputs @ weights @ design, axis=1).clip(-60)  # subnormals are slow
-            wanted = softmax(scores + lesson.allowed, axis=1) if targets is None else targets
-            shares = np.float32(lesson.weights / lesson.weights.sum() / len(tasks))[:, None]
-            loss += np.sum(shares * wanted * (np.log(wanted + 1e-12) - scores), dtype=float)
-            gradient += inputs.T @ (shares * (np.exp(scores) - wanted) @ design.T)
+        for (lesson, inputs, design, targets), (token, cell) in zip(tasks, options, strict=True):
+            scores = (inputs @ weights @ design).clip(-40, 40)  # so that no exponential overflows
+            chances = softmax(scores, axis=1)
+            allowed = chances[token, cell] + 1e-30
+            if targets is None:
+                wanted = allowed / np.bincount(token, allowed)[token]
+            else:
+                wanted = targets[token, cell]
+            shares = (lesson.weights / lesson.weights.sum() / len(tasks)).astype(np.float32)
+            loss += shares[token] @ rel_entr(wanted, allowed, dtype=float)
+            chances[token, cell] -= wanted
+            gradient += inputs.T @ (chances @ design.T * shares[:, None])
         return loss + flat @ flat / 2, (scale * gradient).ravel() + flat
 
-    options = {"maxiter": steps, "maxcor": 5}
+    limits = {"maxiter": steps, "maxcor": 5}
     best = minimize(
-        loss_and_gradient, np.zeros(start.size), jac=True, options=options, method="L-BFGS-B"
+        loss_and_gradient, np.zeros(start.size), jac=True, options=limits, method="L-BFGS-B"
     )
     return (start + scale * best.x.reshape(start.shape)).astype(np.float32)
 

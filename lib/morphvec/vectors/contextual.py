@@ -120,6 +120,11 @@ class Encoder:
         cut = self.tokenizer(spaced, add_special_tokens=False)["input_ids"] if words else []
         return [pieces[-_PIECES:] or [self.tokenizer.unk_token_id] for pieces in cut]
 
+    def knows(self, words: Sequence[str]) -> list[bool]:
+        """Whether each word is a piece of its own."""
+        unknown = [self.tokenizer.unk_token_id]
+        return [len(pieces) == 1 and pieces != unknown for pieces in self.pieces(words)]
+
     def vectors(self, corpus: Corpus, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each chunk of `rows`, which must ascend, with its tokens' vectors."""
         bounds = corpus.bounds()
@@ -146,7 +151,7 @@ class Encoder:
                 (_words(corpus, start, end), [int(row - start)])
                 for start, row, end in zip(starts, chunk, ends, strict=True)
             ]
-            scores.append(_slot_scores(self, passages, list(words)))
+            scores.append(_slot_scores(self, passages, list(map(str, words))))
         return np.concatenate(scores)
 
 

@@ -13,7 +13,7 @@ _SPECIAL = {f"{role}_token": f"[{role}]" for role in ("pad", "unk", "cls", "sep"
 def tiny_encoder(*corpora: Corpus, steps: int = 200) -> Path:
     """The folder of a small BERT that has learnt to guess the masked words of some texts."""
     import torch
-    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
     from transformers import BertConfig, BertForMaskedLM, PreTrainedTokenizerFast, logging
 
     corpus = join("", corpora)
@@ -22,8 +22,9 @@ def tiny_encoder(*corpora: Corpus, steps: int = 200) -> Path:
     splitter = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "[unk]"))
     splitter.normalizer = normalizers.Lowercase()
     splitter.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    splitter.post_processor = processors.BertProcessing(("[sep]", 3), ("[cls]", 2))
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=splitter, **_SPECIAL)
-    sentences = "[cls] " + forms.groupby(corpus.tokens["sentence"]).agg(" ".join) + " [sep]"
+    sentences = forms.groupby(corpus.tokens["sentence"]).agg(" ".join)
     texts = tokenizer(sentences.tolist(), padding=True, truncation=True, max_length=16)
 
     torch.manual_seed(0)

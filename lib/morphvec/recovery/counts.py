@@ -13,8 +13,9 @@ _DOUBT = 7  # the odds of all a count's tokens may be off together, by this fact
 
 def _bound(parts: pd.DataFrame, side: int) -> pd.Series:
     """The lowest (-1) or highest (1) likely count: with all the odds moved that way, and by luck."""
-    moved = parts["probability"].clip(max=0.999) * _DOUBT ** float(side)
-    chance = moved / (moved + 1 - parts["probability"].clip(max=0.999))
+    stated = parts["probability"].clip(upper=0.999)
+    odds = stated / (1 - stated) * _DOUBT ** float(side)
+    chance = odds / (odds + 1)
     moments = parts.assign(mean=chance, variance=chance * (1 - chance), most=1)
     sums = moments.groupby(["lexeme", "cell"])[["mean", "variance", "most"]].sum()
     bound = sums["mean"] + side * 1.96 * np.sqrt(sums["variance"])

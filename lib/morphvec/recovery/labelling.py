@@ -1,7 +1,8 @@
 """`CellModel`: from what has been learnt to each token's probabilities, and its label."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,16 +27,24 @@ class CellModel:
     state: State
     before: State  # what it knew before it read the corpus
     table: pd.DataFrame
-    language: str
+    corpus: Corpus
     encoder: Encoder
     seed: int
+    # A huge table is cut to one corpus's lexemes. This then gives the model for another text.
+    for_text: Callable[[Corpus], "CellModel"] | None = None
 
     def as_corpus(self, text: Corpus | str) -> Corpus:
         """A corpus as it is, and a string as a text in the model's language."""
         if isinstance(text, str):
-            return Corpus.from_tokens("the text", tokenize([text], self.language), self.language)
+            language = self.corpus.language
+            return Corpus.from_tokens("the text", tokenize([text], language), language)
         check_kind("corpus", text, Corpus, "read_corpus")
         return text
+
+    def _covering(self, corpus: Corpus) -> "CellModel":
+        if self.for_text is None or corpus is self.corpus:
+            return self
+        return replace(self.for_text(corpus), encoder=self.encoder)
 
     def contexts(self, corpus: Corpus) -> Contexts:
         """A corpus as this model sees it."""
@@ -67,12 +76,13 @@ class CellModel:
     def readings(self, text: Corpus | str) -> pd.DataFrame:
         """The `probability` of each `cell` of each syncretic `token`. Another word has no cell."""
         corpus = self.as_corpus(text)
-        readings = self.quick_readings(corpus)
+        model = self._covering(corpus)
+        readings = model.quick_readings(corpus)
         if not self.encoder or readings.empty:
             return readings
         from morphvec.recovery.encoded import refine
 
-        return refine(corpus, self.table, readings, self.encoder, self.seed)
+        return refine(corpus, model.table, readings, self.encoder, self.seed)
 
     def lexemes(self, corpus: Corpus, readings: pd.DataFrame) -> pd.Series:
         """The lexeme of each reading. Of several with that form in that cell, it is the commonest."""
@@ -103,14 +113,17 @@ class CellModel:
     def label(self, text: Corpus | str) -> pd.DataFrame:
         """What `recover_cells` gives, and `homograph`: the chance that the token is another word."""
         corpus = self.as_corpus(text)
-        return self.choose(corpus, self.readings(corpus))
+        model = self._covering(corpus)
+        return model.choose(corpus, model.readings(corpus))
 
     def twins(self, corpus: Corpus) -> pd.DataFrame:
         """Each `cell` and `twin` that the quick learner cannot tell apart, with the tokens at stake."""
         lexicon = self.state.lexicon
         counts = np.bincount(lexicon.look_up(corpus.folded()), minlength=len(lexicon.forms) + 1)
         readings = pd.DataFrame({"form": lexicon.form, "cell": lexicon.cell})
-        readings = readings.assign(tokens=(counts * self.state.in_table()).round().astype(int)[lexicon.form]).query("tokens > 0")
+        readings = readings.assign(
+            tokens=(counts * self.state.in_table()).round().astype(int)[lexicon.form]
+        ).query("tokens > 0")
         followers = readings.assign(twin=readings["cell"], cell=self.state.twin[readings["cell"]])
         shared = followers.query("cell != twin").merge(readings)
         pairs = shared.groupby(["cell", "twin"], as_index=False)["tokens"].sum()

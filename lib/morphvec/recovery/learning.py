@@ -44,6 +44,10 @@ class State(NamedTuple):
     known: np.ndarray  # the clues that have weights, in rising order
     weights: np.ndarray  # a row for each known clue, and a column for each feature
 
+    def without_weights(self) -> "State":
+        """The same priors and classes, and nothing about contexts."""
+        return self._replace(known=self.known[:0], weights=self.weights[:0], bias=0 * self.bias)
+
     def in_table(self) -> np.ndarray:
         """For each form, the share of its tokens that are no other word."""
         return np.bincount(self.lexicon.form, self.prior * (self.lexicon.cell >= FIRST_CELL))

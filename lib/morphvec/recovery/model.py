@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -53,11 +54,28 @@ def _is_foreign(table: pd.DataFrame, corpus: Corpus) -> bool:
     return listed.isin(read_paradigms(corpus.language)["form"]).mean() < 0.5
 
 
-def _met(table: pd.DataFrame, texts: list[Corpus]) -> pd.Series:
-    """Whether each row's form occurs in one of the texts."""
-    return table["form"].isin(
-        pd.concat(text.folded().drop_duplicates().astype("str") for text in texts)
-    )
+def _usable(table: pd.DataFrame, texts: list[Corpus]) -> pd.DataFrame:
+    """A table that has something to say of these texts. A huge one is cut to their lexemes."""
+    forms = pd.concat(text.folded().drop_duplicates().astype("str") for text in texts)
+    lexemes = table["lexeme"][table["form"].isin(forms)].unique()
+    if not len(lexemes):
+        raise MorphvecError(
+            f"No form of the paradigms occurs in {texts[-1].name}, so there is nothing to learn "
+            "from. Check the language and the table, or give a larger text as background."
+        )
+    if len(table) > _HUGE:
+        return table[table["lexeme"].isin(lexemes)].reset_index(drop=True)
+    return table
+
+
+def _learn_from(
+    teacher: Corpus | str, language: str, table: pd.DataFrame, english: bool, seed: int
+) -> State:
+    text = teacher if isinstance(teacher, str) else teacher.tokens[["sentence", "form"]]
+    slow = isinstance(text, str) or len(text) > _SLOW
+    step = _quick_learner if slow else _quick_learner.__wrapped__
+    parts = step(text, language, table, english, seed)
+    return State(**parts | {"lexicon": Lexicon(*parts["lexicon"])})
 
 
 def learn_cells(
@@ -98,33 +116,17 @@ def learn_cells(
     if not default and background is not None and not isinstance(background, Corpus):
         background = read_corpus(background, language)
     texts = [corpus, background] if isinstance(background, Corpus) else [corpus]
-    table = for_text(paradigms, *texts)
-    native = language in BACKGROUNDS and (paradigms is None or not _is_foreign(table, corpus))
+    whole = for_text(paradigms, *texts)
+    native = language in BACKGROUNDS and (paradigms is None or not _is_foreign(whole, corpus))
     teacher: Corpus | str = BACKGROUNDS[language] if default and native else texts[-1]
-    if isinstance(teacher, Corpus):
-        met = _met(table, texts)
-        if not met.any():
-            raise MorphvecError(
-                f"No form of the paradigms occurs in {teacher.name}, so there is nothing to learn "
-                "from. Check the language and the table, or give a larger text as background."
-            )
-        if len(table) > _HUGE:
-            table = table[table["lexeme"].isin(table["lexeme"][met].unique())].reset_index(
-                drop=True
-            )
-    text = teacher if isinstance(teacher, str) else teacher.tokens[["sentence", "form"]]
-    step = (
-        _quick_learner if isinstance(text, str) or len(text) > _SLOW else _quick_learner.__wrapped__
-    )
-    parts = step(text, language, table, native and language == "en", seed)
-    state = State(**parts | {"lexicon": Lexicon(*parts["lexicon"])})
+    table = whole if isinstance(teacher, str) else _usable(whole, texts)
+    before = state = _learn_from(teacher, language, table, native and language == "en", seed)
     if teacher is corpus:
-        before = state._replace(
-            known=state.known[:0], weights=state.weights[:0], bias=0 * state.bias
-        )
+        before = state.without_weights()
     else:
-        before, state = state, learn(state, Contexts(corpus, state.lexicon, state.classes), seed)
-    return CellModel(state, before, table, language, encoder, seed)
+        state = learn(state, Contexts(corpus, state.lexicon, state.classes), seed)
+    again = partial(learn_cells, paradigms=paradigms, background=teacher, seed=seed)
+    return CellModel(state, before, table, corpus, encoder, seed, None if table is whole else again)
 
 
 def recover_cells(

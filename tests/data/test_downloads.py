@@ -1,10 +1,13 @@
 import hashlib
 import importlib.util
 import io
+import os
 import sys
 import tarfile
 import threading
+import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -20,7 +23,9 @@ BODY = b"She walked home.\n" * 1_000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        self.send_response(self.server.status)
+        busy = len(self.server.asked) <= self.server.busy
+        self.send_response(429 if busy else self.server.status)
+        self.send_header("Retry-After", self.server.wait)
         self.send_header("Content-Length", str(self.server.size or len(self.server.body)))
         self.end_headers()
         self.wfile.write(self.server.body)
@@ -33,6 +38,7 @@ class Handler(BaseHTTPRequestHandler):
 def server():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.status, server.body, server.size = [], 200, BODY, None
+        server.busy, server.wait = 0, "0"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -43,9 +49,8 @@ def source(server, tmp_path, monkeypatch):
     monkeypatch.setenv("MORPHVEC_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (tmp_path / "toy.txt").write_text(f"texts/a.txt {hashlib.sha256(BODY).hexdigest()}\n")
-    return Download(
-        "toy", "", "", "", "owner/repo", "abc", f"http://127.0.0.1:{server.server_port}", tmp_path
-    )
+    host = f"http://127.0.0.1:{server.server_port}"
+    return Download("toy", "", "", "", "owner/repo", "abc", host, tmp_path, host)
 
 
 def test_a_file_is_fetched_once_and_again_if_damaged(server, source, tmp_path):
@@ -62,7 +67,7 @@ def test_a_file_is_fetched_once_and_again_if_damaged(server, source, tmp_path):
     [
         ("checksum", "wrong checksum"),
         ("dropped", "Could not download"),
-        ("missing", "Could not download"),
+        ("missing", "404 Not Found"),
         ("offline", "Check the network"),
     ],
 )
@@ -75,19 +80,22 @@ def test_a_failed_download_says_why_and_leaves_nothing(server, source, tmp_path,
         server.server_close()
     with pytest.raises(mv.MorphvecError, match=message):
         source.files()
-    assert [file for file in (tmp_path / "data").rglob("*") if file.is_file() and file.suffix != ".lock"] == []
+    assert [
+        file for file in (tmp_path / "data").rglob("*") if file.is_file() and file.suffix != ".lock"
+    ] == []
 
 
-def packed(kind, content):
+def packed(kind, content, names=("a",)):
     stream = io.BytesIO()
     if kind == "zip":
         with zipfile.ZipFile(stream, "w") as archive:
             archive.writestr("top/texts/a.txt", content)
     else:
         with tarfile.open(fileobj=stream, mode="w:gz") as archive:
-            member = tarfile.TarInfo("top/texts/a.txt")
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+            for name in names:
+                member = tarfile.TarInfo(f"top/texts/{name}.txt")
+                member.size, member.mode = len(content), 0o600
+                archive.addfile(member, io.BytesIO(content))
     return stream.getvalue()
 
 
@@ -128,3 +136,41 @@ def test_the_installed_packages_have_their_registered_checksums():
             )
         elif isinstance(source, Packaged) and source.name != "framenet":  # it is 700 MB
             assert digest(source.files()) == source.sha256
+
+
+def test_a_busy_server_is_asked_again_when_it_says(server, source, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.busy, server.wait = 99, "7"
+    with pytest.raises(mv.MorphvecError, match="429 Too Many Requests. Try again later"):
+        source.files()
+    server.busy, server.asked, waits[:] = 2, [], []
+    assert source.files()[0].read_bytes() == BODY
+    assert waits == [7, 7]
+
+
+def test_two_runs_fetch_a_file_once(server, source):
+    server.busy, server.wait = 1, "1"
+    with ThreadPoolExecutor(2) as runs:
+        first, second = runs.map(source.files, ["", ""])
+    assert first == second
+    assert len(server.asked) == 2  # the refusal, and the file
+
+
+@pytest.mark.parametrize(("count", "asked"), [(1, "abc/texts/0.txt"), (12, "archive/abc.tar.gz")])
+def test_many_files_are_one_request_and_others_can_read_them(
+    server, source, tmp_path, count, asked
+):
+    names = [*map(str, range(count))]
+    lines = (f"texts/{name}.txt {hashlib.sha256(BODY).hexdigest()}\n" for name in names)
+    (tmp_path / "toy.txt").write_text("".join(lines))
+    server.body = packed("tar.gz", BODY, [*names, "unlisted"]) if count > 1 else BODY
+    before = os.umask(0o022)
+    try:
+        files = source.files()
+    finally:
+        os.umask(before)
+    assert server.asked == [f"/owner/repo/{asked}"]
+    assert sorted(files[0].parent.iterdir()) == files
+    assert [file.read_bytes() for file in files] == [BODY] * count
+    assert {path.stat().st_mode & 0o044 for path in [*files, *files[0].parents[:3]]} == {0o044}

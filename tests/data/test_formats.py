@@ -1,7 +1,10 @@
-"""Tagged formats, their limits, and writing a corpus out."""
+"""Tagged formats, what is not prose, TEI, and the limits."""
 
 import gzip
+import re
+import shutil
 import tracemalloc
+from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import nltk
@@ -12,8 +15,8 @@ from hypothesis import strategies as st
 from test_readers import column, sentences, tei
 
 import morphvec as mv
-from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of
-from morphvec.data.corpus import Corpus
+from morphvec.data.cells import PARTICIPLE, PRESENT, PRETERIT
+from morphvec.data.readers import streams
 from morphvec.data.readers.files import READERS
 
 
@@ -85,50 +88,6 @@ def test_a_corpus_reads_back_from_each_format(tmp_path_factory, name, text, zipp
     assert corpus.tags.tolist() == [tag for sentence in text for _, tag in sentence]
 
 
-@given(texts)
-def test_an_export_reads_back(tmp_path_factory, text):
-    stream = (
-        token
-        for s in [[("It", "PRP")], *text]
-        for token in [*((form, None, tag) for form, tag in s), None]
-    )
-    corpus = Corpus.from_tokens("", stream)
-    again = mv.read_corpus(mv.write_corpus(corpus, tmp_path_factory.mktemp("out") / "a.conllu"))
-    assert (sentences(again), column(again, "cell")) == (sentences(corpus), column(corpus, "cell"))
-
-
-def test_exports_hold_the_labels_and_overwrite_nothing(write, tmp_path):
-    source = write(
-        "a.conllu", WRITERS["ud.conllu"]([[("=1+1", "NN"), ("cut", "VBD")], [("nan", "NN")]])
-    )
-    corpus, labels = (
-        mv.read_corpus(source),
-        pd.DataFrame({"cell": [PARTICIPLE], "probability": [0.75]}, [1]),
-    )
-    line = mv.write_corpus(corpus, tmp_path / "b.conllu", labels).read_text().splitlines()[2]
-    assert (
-        line
-        == "2\tcut\t_\t_\t_\tTense=Past|VerbForm=Part\t_\t_\t_\tCell=V;V.PTCP;PST|Probability=0.750"
-    )
-    rows = mv.write_corpus(corpus, tmp_path / "b.csv", labels).read_text().splitlines()
-    assert rows == [
-        "sentence,form,lemma,cell,probability",
-        "0,'=1+1,,,",
-        "0,cut,,V;V.PTCP;PST,0.750",
-        "1,nan,,,",
-    ]
-    with pytest.raises(mv.MorphvecError, match="never overwritten"):
-        mv.write_corpus(corpus, source)
-    assert column(corpus, "cell")[1] == PRETERIT
-
-
-@pytest.mark.parametrize(
-    ("cell", "language"), [(PRETERIT, "en"), ("V;PRS;3;SG", "en"), ("V;SBJV;PRS;1;PL", "fr")]
-)
-def test_features_name_their_cell(cell, language):
-    assert cell_of(features_of(cell, language), language) == cell
-
-
 BNC = """<bncDoc><teiHeader><s><w c5="NN1">header</w></s></teiHeader><wtext><div><p>
 <s n="1"><w c5="PNP" hw="she" pos="PRON">She </w><!-- a comment -->
 <hi><w c5="VVD" hw="wait" pos="VERB">waited </w></hi>
@@ -165,6 +124,7 @@ def test_bnc_agrees_with_nltk(write, tmp_path, monkeypatch):
         ("Kim/NNP was/VBD told/VBN ./.", "penn"),
         ("She\tPP\tshe\nwas\tVBD\tbe\ntold\tVVN\t<unknown>\n.\tSENT\t.", "treetagger"),
         ("She_PNP was_VBD told_VVN ._PUN", "claws5"),
+        ("She_PPHS1 was_VBDZ told_VVN ._.", "claws7"),
         ("She/pps was/bedz told/vbn-hl ./.", "brown"),
     ],
 )
@@ -233,15 +193,142 @@ def test_xml_reads_no_other_file(write):
         ("tei", tei, "<p>She ate.</p>"),
     ],
 )
-def test_a_corpus_on_one_line_streams(write, format, wrap, unit):
+def test_a_corpus_on_one_line_streams(write, monkeypatch, format, wrap, unit):
+    monkeypatch.setattr(streams.read_blocks, "__defaults__", (2**14,))
+    monkeypatch.setattr(streams, "_XML_BLOCK", 2**12)
+
     def peak(size):
         file = write("a.txt", wrap(unit * (size // len(unit))))
         tracemalloc.start()
         assert sum(map(bool, READERS[format](file, "en", None))) == 3 * (size // len(unit))
-        found = tracemalloc.get_traced_memory()[1]
+        most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return found
+        return most
 
-    size = 200_000 if format == "tei" else 2**21
+    size = 2**16
     peak(100)
     assert peak(2 * size) < 1.3 * peak(size)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1\tWe rowed out.\n2\tIt rained.\n", "columns"),
+        ("We rowed out.\tpos\nIt rained all day.\tneg\n", "columns"),
+        ("We rowed out,pos\nIt rained,neg\n", "columns"),
+        ("1. We rowed out.\n2. It rained.\n", "numbered"),
+        ("Log 1:1 We rowed out.\nLog 1:2 It rained.\n", "numbered"),
+        ("1 We PRP\n2 rowed VBD\n", "numbered"),
+        ("__label__pos We rowed out.\n", "labelled"),
+        ("(ROOT\n  (S (NP (PRP We))\n    (VP (VBD rowed))))\n", "trees"),
+        ('{"text": "We rowed out."}\n', "JSON"),
+        ("<p>We rowed out.</p>\n", "markup"),
+        ("oar\t120\nboat\t99\n", "no known"),
+        ("rowed/sailed boat/ship", "no known"),
+    ],
+)
+def test_what_is_not_prose_is_refused_in_any_language(write, content, message, language):
+    file = write("a.txt", content)
+    with pytest.raises(mv.MorphvecError, match=f"{message}.*format="):
+        mv.read_corpus(file, language)
+    assert mv.read_corpus(file, language, format="text").words > 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "We rowed out.\nIt was wet.\n",
+        "WE ROWED OUT\nIT WAS WET\n",
+        "1984 was wet.",
+        "(A man came.)",
+    ],
+)
+def test_prose_that_is_a_little_like_columns_or_trees(write, content):
+    corpus = mv.read_corpus(write("a.txt", content))
+    assert (corpus.summary()["tagset"], corpus.words) == ("none", len(content.split()))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Boats NNS boat B-NP\nsank VBD sink B-VP\n. . . O\n",
+        "Boats\tBoats\tboat\tNNS\nsank\tsank\tsink\tVBD\n.\t.\t.\t.\n",
+        "Boats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\ty\n",
+        "Boats\tboat\tNOUN\t_\nsank\tsink\tVERB\tTense=Past|VerbForm=Fin\n.\t.\tPUNCT\t_\n",
+    ],
+)
+def test_columns_are_known_by_what_they_hold(write, content):
+    corpus = mv.read_corpus(write("a.txt", content))
+    assert sentences(corpus) == ["Boats sank ."]
+    assert column(corpus, "lemma") == ["boat", "sink", "."]
+    assert column(corpus, "cell") == ["", PRETERIT, ""]
+
+
+def test_the_finite_base_form_of_claws_is_no_infinitive(write):
+    for content in ["We_PNP row_VVB to_TO0 eat_VVI", "We_PPIS2 row_VV0 to_TO eat_VVI"]:
+        assert column(mv.read_corpus(write("a.txt", content)), "cell") == [
+            "",
+            PRESENT,
+            "",
+            "V;NFIN",
+        ]
+
+
+def test_tags_that_are_not_understood_are_counted(write):
+    corpus = mv.read_corpus(write("a.txt", "Hunde/NN bellen/VVFIN Katzen/NN ./$."), "de")
+    assert corpus.summary()["tags not understood"] == "3, such as NN, VVFIN"
+    corpus = mv.read_corpus(write("a.xml", tei('<w ana="#Vmis">sank</w><w ana="#VVN">sunk</w>')))
+    assert corpus.summary()["tags not understood"] == "1, such as Vmis"
+    assert column(corpus, "cell") == ["", PARTICIPLE]
+
+
+def test_advice_on_a_table_or_an_archive_works(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = write("a.csv", 'id,text\n1,"We rowed, slowly"\n2,it rained\n')
+    with pytest.raises(mv.MorphvecError) as refusal:
+        mv.read_corpus(file)
+    step = re.search(r"as in (.*), and read", str(refusal.value))[1]
+    eval(step, {"Path": Path, "table": pd.read_csv(file)})
+    assert sentences(mv.read_corpus("texts.txt")) == ["We rowed , slowly", "it rained"]
+    archive = shutil.make_archive("texts", "zip", base_dir="texts.txt")
+    for format in (None, "text"):
+        with pytest.raises(mv.MorphvecError, match="Unpack"):
+            mv.read_corpus(archive, format=format)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("we <app><rdg>rode</rdg> <lem>rowed</lem></app> out", ["we rowed out"]),
+        ("<app><rdgGrp><rdg>rode</rdg><rdg>rid</rdg></rdgGrp></app>", ["rode"]),
+        ("<choice><unclear>rowed</unclear><unclear>towed</unclear></choice>", ["rowed"]),
+        ("<choice><abbr>Dr</abbr></choice>", ["Dr"]),
+        ("ro<subst> <del>v</del> <add>w</add> </subst>ed", ["rowed"]),
+        ('ro\n  <pb break="no"/><fw>12</fw>\n<lb break="no"/> wed', ["rowed"]),
+        ('dis-<lb/>covered re<pc force="weak">-</pc><lb break="no"/>tied', ["discovered retied"]),
+        ("<c>W</c>e <forename>Jo</forename><surname>Ash</surname>", ["We Jo Ash"]),
+        ("<salute>Sir</salute><signed>Jo</signed>", ["Sir", "Jo"]),
+        ("We sank. The <w>oar</w> did not.", ["We sank .", "The oar did not ."]),
+        ("<w>We</w><w>sank</w><pc>.</pc><w>So</w>", ["We sank .", "So"]),
+        ('<w part="I">ro</w><lb/><w part="F">wed</w>', ["rowed"]),
+        ('<w>del<w norm="de"/><w norm="el"/></w> <w><w>can</w><w>not</w></w>', ["de el can not"]),
+    ],
+)
+def test_tei_keeps_each_word_whole_and_once(write, body, expected):
+    assert sentences(mv.read_corpus(write("a.xml", tei(f"<p>{body}</p>")))) == expected
+
+
+def test_tei_standoff_and_entities(write):
+    secret = write("tei.dtd", '<!ENTITY own "private">')
+    start = f'<!DOCTYPE TEI SYSTEM "{secret.as_uri()}"><TEI><standOff><name>Jo</name></standOff>'
+    file = write("a.xml", start + "<text>caf&eacute;&mdash;shut</text></TEI>")
+    assert sentences(mv.read_corpus(file)) == ["café — shut"]
+    for body, message in [("&own;", "'own' not defined"), ("<include href='b.xml'/>", "xinclude")]:
+        with pytest.raises(mv.MorphvecError, match=message):
+            mv.read_corpus(write("a.xml", f"{start}<text>a {body}</text></TEI>"))
+
+
+def test_tei_features_take_their_part_of_speech(write):
+    file = write("a.xml", tei('<w pos="NOUN" msd="Case=Gen|Number=Sing">Bootes</w>'))
+    assert column(mv.read_corpus(file, "de"), "cell") == ["N;GEN;SG"]

@@ -1,5 +1,9 @@
 import gzip
+import subprocess
+import sys
+import time
 import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -7,10 +11,11 @@ from hypothesis import strategies as st
 
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of
-from morphvec.data.tagsets import hesitates
-from morphvec.data.corpus import Corpus, join
+from morphvec.data.corpus import Corpus, fold, join
 from morphvec.data.readers.packaged import read_framenet
 from morphvec.data.readers.text import tokenize
+from morphvec.data.readers.words import Splitter, by_spacy
+from morphvec.data.tagsets import hesitates
 
 
 def sentences(corpus):
@@ -120,7 +125,7 @@ def test_a_blank_line_ends_a_sentence(write):
     ]
 
 
-@given(st.text('aB. \n"!', max_size=30), st.integers(1, 8))
+@given(st.text('aB. \n"!-\xad', max_size=30), st.integers(1, 8))
 def test_text_reads_the_same_in_pieces_of_any_size(text, size):
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
     whole, cut = (Corpus.from_tokens("", tokenize(given, "en")) for given in ([text], pieces))
@@ -242,3 +247,80 @@ def test_spacy_tags_keep_the_tokens(write):
     tagged = mv.tag(corpus)
     assert sentences(tagged) == sentences(corpus)
     assert tagged.tokens.query("form == 'walked'")["cell"].tolist() == [PRETERIT, PARTICIPLE]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "en",
+            "They re-\nmained un\xad\n seen, for¬\ngotten",
+            ["They remained unseen , forgotten"],
+        ),
+        ("en", "a well-\nknown Anglo-\nSaxon ﬁord", ["a well - known Anglo - Saxon fiord"]),
+        ("fr", "Il a mar-\nché, pensa-t-\nelle", ["Il a marché , pensa -t -elle"]),
+        ("en", "YOU'VE LOST. I DIDN'T.", ["YOU 'VE LOST .", "I DID N'T ."]),
+        ("hi", "नाव गई। नाव आई।", ["नाव गई ।", "नाव आई ।"]),
+        ("ar", "هل وصل؟ نعم", ["هل وصل ؟", "نعم"]),
+        ("el", "Ήρθε; Ναι", ["Ήρθε ;", "Ναι"]),
+    ],
+)
+def test_spelling_and_sentence_ends(write, language, text, expected):
+    assert sentences(mv.read_corpus(write("a.txt", text), language)) == expected
+
+
+def test_a_language_has_its_own_case_rules(write):
+    corpus = mv.read_corpus(write("a.txt", "İndi indi KIZ kız"), "tr")
+    assert corpus.folded().tolist() == ["indi", "indi", "kız", "kız"]
+    assert [fold(form) for form in ("KIZ", "ΦΩΣ", "φωσ", "ﬂed")] == ["kiz", "φως", "φως", "fled"]
+
+
+def test_an_ebook_loses_its_licence(write):
+    book = "About\n*** START OF THIS PROJECT GUTENBERG EBOOK {0} ***\n_{0}_ sank.\n"
+    book += (
+        "End of the Project Gutenberg EBook\n*** END OF THIS PROJECT GUTENBERG EBOOK ***\nTerms\n"
+    )
+    corpus = mv.read_corpus(write("a.txt", book.format("One") + book.format("Two")))
+    assert sentences(corpus) == ["One sank .", "Two sank ."]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ru", "pl"])
+def test_the_quick_ways_give_spacys_tokens(language):
+    words = ["boat", "Лодка", "IT", "a", "12", "St", "km", "U-Boot", "it's", "cannot", "o", "D"]
+    afters = ["", ",", ".", ":", ")", ").", '",', '."', "»!", ");"]
+    split = Splitter(language)
+    for run in map("".join, product(["", "(", '"', "«"], words, afters)):
+        assert [*filter(None, tokenize([run], language))] == split(run) == by_spacy(run, language)
+
+
+def test_a_plain_sentence_needs_no_spacy_once_its_exceptions_are_cached(write):
+    mv.read_corpus(write("a.txt", "Other words."))
+    Splitter("en")
+    program = (
+        "import sys, morphvec; morphvec.read_corpus(sys.argv[1]); print('spacy' in sys.modules)"
+    )
+    file = write("b.txt", '"They hadn\'t rowed," Mr. Ash said.')
+    assert subprocess.check_output([sys.executable, "-c", program, file], text=True) == "False\n"
+
+
+def test_a_long_rule_of_punctuation_is_quick():
+    list(tokenize(["a=b"], "en"))
+    start = time.process_time()
+    assert len(list(tokenize(["=" * 9_999], "en"))) == 9_999
+    assert time.process_time() - start < 1
+
+
+def test_linked_folders_are_read_once(write, tmp_path):
+    folder = write("corpus/a.txt", "first").parent
+    (folder / "b").symlink_to(write("elsewhere/b.txt", "second").parent)
+    (folder / "loop").symlink_to(folder)
+    assert sentences(mv.read_corpus(folder)) == ["first", "second"]
+
+
+def test_a_folder_with_a_corpus_s_name_is_not_passed_over(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("abc/a.txt", "mine")
+    for name in ("abc", "abc[1]"):
+        with pytest.raises(mv.MorphvecError, match=r"\./abc"):
+            mv.read_corpus(name)
+    assert sentences(mv.read_corpus("./abc")) == ["mine"]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import morphvec as mv
 from morphvec.data.readers import tables
+from morphvec.data.readers.paradigms import read_table
 
 PAIRS = [
     ["Essen", "essen", 3.5],
@@ -183,9 +184,9 @@ def test_vectors_that_gensim_wrote(tmp_path, name):
     space = KeyedVectors(3)
     space.add_vectors(["nan", "Maße"], np.arange(6).reshape(2, 3) / 7)
     space.save_word2vec_format(tmp_path / name, binary=".bin" in name)
-    found = mv.read_vectors(tmp_path / name)
-    assert found.index_to_key == space.index_to_key
-    np.testing.assert_array_equal(found.vectors, space.vectors)
+    again = mv.read_vectors(tmp_path / name)
+    assert again.index_to_key == space.index_to_key
+    np.testing.assert_array_equal(again.vectors, space.vectors)
 
 
 def test_vectors_as_people_save_them(write):
@@ -197,3 +198,73 @@ def test_vectors_as_people_save_them(write):
     ]:
         with pytest.raises(mv.MorphvecError, match=message):
             mv.read_vectors(write("v.txt", content))
+
+
+def test_glove_s_words_with_spaces_and_fasttext_s_models(write):
+    space = mv.read_vectors(write("v.txt", "to be 1 2\n. . . 3 4\n7 5 6\n"))
+    assert (space.index_to_key, space[". . ."].tolist()) == (["to be", ". . .", "7"], [3, 4])
+    with pytest.raises(mv.MorphvecError, match="line 2"):
+        mv.read_vectors(write("v.txt", "a 1 2\nb 3 4 5\n"))
+    with pytest.raises(mv.MorphvecError, match=r"\.vec"):
+        mv.read_vectors(write("v.bin", b"\xba\x16\x4f\x2f\x0c\0\0\0"))
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "expected"),
+    [
+        (mv.read_pairs, "value,word2,score,word1\n1,b,7.5,a\n", [["a", "b", 7.5]]),
+        (mv.read_families, "word,Family ID\nrow,7\nrower,7\n", [[0, "row"], [0, "rower"]]),
+        (mv.read_families, "family familiar\n", [[0, "family"], [0, "familiar"]]),
+        (
+            mv.read_questions,
+            "answer,question,target,pos,choice1,choice2\n2,1,wet,ADJ,dry,damp\n",
+            [[0, "wet", "dry", False], [0, "wet", "damp", True]],
+        ),
+        (mv.read_derivations, "tie\tuntie\tV:V\tun-\n", [["tie", "un-", "untie"]]),
+        (mv.read_derivations, "base,derived,affix\nrow,rower,-er\n", [["row", "-er", "rower"]]),
+        (read_table, "tag,form,lemma\npst,rowed,row\n", [["row", "pst", "rowed"]]),
+        (read_table, "Boot\tBoote\tnom.pl\n", [["Boot", "nom.pl", "Boote"]]),
+        (read_table, "\nrow out\trowed out\tV;PST\n", [["row out", "V;PST", "rowed out"]]),
+        (read_table, "oar\toars\tN|PL\toar|s\n", [["oar", "N;PL", "oars"]]),
+        (read_table, "form\tforms\tN;PL\n", [["form", "N;PL", "forms"]]),
+        (
+            read_table,
+            "form_id,lexeme,cell,phon_form,orth_form\n1,oar,pl,ɔ z,oars\n2,oar,du,#DEF#,#DEF#\n",
+            [["oar", "pl", "oars"]],
+        ),
+    ],
+)
+def test_a_table_is_read_by_its_headings_or_as_it_is_published(write, read, content, expected):
+    assert read(write("t.csv", content)).to_numpy().tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "message"),
+    [
+        (mv.read_pairs, "word1,word2,score\na,b,7,25\n", "line 2.*too many"),
+        (mv.read_pairs, "a,b,7.5\nc,d,6,5\n", "3,5"),
+        (mv.read_pairs, "word1,word2,frequency\na,b,3\n", "Which is the score"),
+        (mv.read_pairs, "score,word1,other\n1,a,b\n", "word1, word2, score"),
+        (mv.read_families, "7,row\n7,rower\n", "family, word"),
+        (mv.read_families, "root,word\nrow,rower\n", "family, word"),
+        (mv.read_questions, "1,wet,dry,damp,2\n", "header names target"),
+        (mv.read_derivations, "Basis,Typ,Ableitung\nrudern,AGENT,Ruderer\n", "base, transf"),
+        (read_table, "ספר\tN;PL\tספרים\n", "lexeme, cell, form"),
+        (read_table, "row,past,rowed\n", "lexeme, cell, form"),
+        (read_table, "V;PST,row,rowed\n", "lexeme, cell, form"),
+        (read_table, "rowed,row,V;PST\nrows,row,V;PRS\n", "lexeme, cell, form"),
+        (read_table, "verb,1sg,2sg\nremo,remo,remas\nvoco,voco,vocas\n", "a row for each form"),
+        (read_table, "Verb,Wortform,Merkmal\ngehen,ging,V;PST\n", "lexeme, cell, form"),
+        (read_table, "lexeme,cell,phon_form\noar,pl,ɔ z\n", "lexeme, cell, form"),
+        (read_table, "row,rowed,V;NOM(1,SG)\n", "in quotes"),
+    ],
+)
+def test_a_table_that_is_only_partly_understood_is_refused(write, read, content, message):
+    with pytest.raises(mv.MorphvecError, match=message):
+        read(write("t.csv", content))
+
+
+@pytest.mark.parametrize("read", [mv.read_pairs, mv.read_families, mv.read_vectors, mv.read_corpus])
+def test_what_is_no_path_is_refused(read):
+    with pytest.raises(mv.MorphvecError, match="path"):
+        read(["a", "b"])

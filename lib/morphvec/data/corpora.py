@@ -65,9 +65,7 @@ def _check_tags(corpus: Corpus, path: Path, named: bool) -> None:
             f"{start} English tagset. Drop them with tagset='none', replace them with tagset='spacy', "
             "or give the text's language=. If they are not tags, use format='text'."
         )
-    coded = (
-        share(re.fullmatch(r".+[A-Z].*|[A-Z]|\w+[:.]\w.*|\W+", tag) for tag in counts.index) > 0.5
-    )
+    coded = share(re.fullmatch(r".*[A-Z].*|\w+[:.]\w.*|\W+", tag) for tag in counts.index) > 0.5
     few = len(counts) < corpus.tokens["form"].nunique() / 2
     if not named and not (coded or few):
         raise MorphvecError(

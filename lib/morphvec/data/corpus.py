@@ -142,9 +142,8 @@ class Corpus:
         sentence -= 1
         distinct = [token for token in numbers if token is not None]
         forms = [token if isinstance(token, str) else token[0] for token in distinct]
-        lemmas, tags = (
-            [None if isinstance(token, str) else token[at] for token in distinct] for at in (1, 2)
-        )
+        lemmas = [None if isinstance(token, str) else token[1] for token in distinct]
+        tags = [None if isinstance(token, str) else token[2] for token in distinct]
         form, lemma, tag = (
             _spread([text and unicodedata.normalize("NFC", text) for text in column], codes)
             for column in (forms, lemmas, tags)

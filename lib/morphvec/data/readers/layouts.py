@@ -14,8 +14,9 @@ _NOT_PROSE = {  # each is a pattern for a line
     "bracketed trees": r"(\( ?)+[A-Z][^\s()]* ?(\(.*|[^\s()]+\).*)?",
     "JSON": r'[\[{]\s*["{].*|"\w+": .*',
     "markup": r"<[/?!]?\w.*>.*",
-    "columns, numbers or labels beside the text": r".*\t.*|\[?\d[\d.:]*[\]).,;|]?(\s.*|(?<!\d).*)?"
-    r"|.*\D[,;|] ?\d+|__label__.*|\\\w+ .*|[*%]\w+:.*|(\S+\|\S+ ?)+",
+    "columns": r".*\t.*|.*[^\d\s][,;|]\w+|\w+[,;|](\"|[^\W\d]).*",
+    "numbered lines": r"(\w+ \d+:|\[|[a-zA-Z]+[_-]?)?\d[\d.:]*[\]).]?(\s.*)?",
+    "labelled lines": r".*\D[,;|] ?\d+|__label__.*|\\\w+ .*|[*%]\w+:.*|([^\s|]+\|\S+( |$))+",
 }
 
 
@@ -69,7 +70,7 @@ def layout(start: str) -> str:
     filled = [line.strip()[:1_000] for line in start.split("\n") if line.strip()]
     for kind, pattern in _NOT_PROSE.items():
         matching = share(re.fullmatch(pattern, line) for line in filled)
-        if matching > 0.5 and (filled[1:] or not filled[0][0].isdigit() or "\t" in filled[0]):
+        if matching > 0.5 and (filled[1:] or kind != "numbered lines"):
             return kind
     return (
         "tagged"

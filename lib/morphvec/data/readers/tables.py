@@ -9,16 +9,17 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
-from statistics import fmean
+from statistics import median
 from zipfile import BadZipFile
 
+from morphvec.data.readers.layouts import share
 from morphvec.data.readers.streams import as_file, read_lines
 from morphvec.errors import MorphvecError
 
 MOST_ROWS = 5_000_000
 _FIRST_ROWS = 200  # they settle the separator, and show what the columns hold
 _HEADING = re.compile(  # two of these in a first row make it a header, whatever is being read
-    r"(word|lemma|lexeme|form|cell|tag|feature|family|member|base|root|stem|source|target|derived"
+    r"(word|lemma|lexeme|form|cell|tag|feature|family|group|item|member|base|root|stem|source|target|derived"
     r"|affix|suffix|rule|score|answer|pos|label|infinitive|past|participle|singular|plural)"
     r"(s|id|\d)?|id"
 )
@@ -54,7 +55,7 @@ class Table:
         )
 
     def take_header(
-        self, names: Mapping[str, str], *_: int, optional: Collection[str] = (), titles: bool = True
+        self, names: Mapping[str, str], optional: Collection[str] = (), titles: bool = True
     ) -> dict[str, int]:
         """Remove the header and any title above it, and give the place of each column it names.
 
@@ -116,16 +117,16 @@ class Table:
         """Rows of a word, a label and the word's relative, if these places do seem to hold them."""
         rows = self.columns([word, label, relative])
         words, labels, relatives = zip(*rows[:_FIRST_ROWS], strict=True)
-        coded = [fmean(bool(_LABEL.search(text)) for text in each) for each in (words, relatives)]
+        coded = [share(map(_LABEL.search, each)) for each in (words, relatives)]
         disordered = (
-            max(coded) > max(0.5, fmean(bool(_LABEL.search(text)) for text in labels))
-            or fmean(map(_likeness, words, labels)) > 0.6
+            max(coded) > max(0.5, share(map(_LABEL.search, labels)))
+            or median(map(_likeness, words, labels)) > 0.6
             or len({row[2] for row in rows}) < len({row[0] for row in rows}) * 2 / 3
         )
         # Headings of any wording are plain words that stand in no other row.
         alone = not any(text in row for row in rows[1:] for text in rows[0])
         odd = all(map(_LABEL.search, labels[1:])) or _likeness(words[0], relatives[0]) < 0.4
-        headed = rows[1:] and alone and odd and re.fullmatch(r"[^\W\d][a-zà-ÿа-я_ ]+", labels[0])
+        headed = rows[1:] and alone and odd and labels[0].isalpha() and labels[0][1:].islower()
         if disordered or headed:
             raise self.fault(min(self.rows), self.advice)
         return rows

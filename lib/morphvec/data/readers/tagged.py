@@ -50,7 +50,7 @@ def _places(lines: list[list[str]]) -> tuple[int, int, int]:
     universal = [at for at in tagness if featured and others[at].str.fullmatch(tagsets.UPOS).all()]
     tags = universal or [at for at in tagness if tagness[at] > -0.3]
     tag = max(tags, key=tagness.__getitem__, default=-1)
-    changes = {at: share(akin[at] & (others[at] != forms)) for at in tagness if tagness[at] < 0.7}
+    changes = {at: share(akin[at] & (others[at] != forms)) for at in tagness if tagness[at] < 0.6}
     lemmas = [at for at in changes if at != tag and (at < 3 or share(akin[at]) > 0.5)]
     return max(lemmas, key=changes.__getitem__, default=-1), tag, [*featured, -1][0]
 

@@ -38,7 +38,7 @@ _NO_BREAK = "\x01"  # stands for break="no"; XML cannot hold it
 _BLANKS = re.compile(r"\n\s+")
 _UNBROKEN = re.compile(rf"([-‐¬]?)(?<!\s)\s*{_NO_BREAK}[\s{_NO_BREAK}]*")
 
-type Piece = str | Token | None  # running text, a marked word, or the end of a sentence
+type Piece = Token | None  # running text, a marked word, or the end of a sentence
 
 
 @dataclass(slots=True)
@@ -72,7 +72,7 @@ class _Collector:
         self.file, self.language = file, language
         self.open = [_Element("", {}, [])]
         self.seen: set[str] = set()
-        self.half = ""  # the parts so far of a word that is split between elements
+        self.parts: list[tuple[str, Mapping[str, str]]] = []  # of a word that elements split
 
     def start(self, tag: str, marks: Mapping[str, str]) -> None:
         name, parent = tag.rpartition("}")[2], self.open[-1]
@@ -119,27 +119,25 @@ class _Collector:
 
     def _word(self, element: _Element) -> list[Piece]:
         """A `w`, `pc` or `c`: one token, the words inside it, or only characters."""
-        marks, inner = element.marks, [piece for piece in element.pieces if type(piece) is tuple]
-        outer = self.open[-1].name in _WORDS
-        letters = [
-            piece if isinstance(piece, str) else piece[0] for piece in element.pieces if piece
-        ]
-        form = " ".join(self._whole("".join(letters)).split()) or (marks.get("norm", "") * outer)
+        marks, nested = element.marks, self.open[-1].name in _WORDS
+        inner = [piece for piece in element.pieces if isinstance(piece, tuple)]
+        parts = (piece[0] if isinstance(piece, tuple) else piece or "" for piece in element.pieces)
+        form = " ".join(self._whole("".join(parts)).split()) or marks.get("norm", "") * nested
         if len(inner) > 1:
             return [*inner]
         if marks.get("force") == "weak" and form in ("-", "¬"):
             return ["\xad"]
-        if element.name != "w" and (
-            outer or is_word(form) or not ("w" in self.seen or _tag(marks))
-        ):
+        punctuation = not nested and not is_word(form) and ("w" in self.seen or _tag(marks))
+        if element.name != "w" and not punctuation:
             return element.pieces
+        self.parts.append((form, marks))
         if marks.get("part") in ("I", "M"):
-            self.half += form.rstrip("-¬")
             return []
-        form, self.half = self.half + form, ""
+        form = "".join(part.rstrip("-¬") for part, _ in self.parts[:-1]) + form
+        marks, self.parts = self.parts[0][1], []
         if not form:
             return element.pieces
-        ends = form in ".!?" and not any(around.name == "s" for around in self.open)
+        ends = form in (".", "!", "?") and not any(around.name == "s" for around in self.open)
         return [(form, marks.get("lemma") or marks.get("hw"), _tag(marks)), *[None] * ends]
 
     def _whole(self, word: str) -> str:
@@ -163,6 +161,6 @@ def read_tei(file: Path, language: str, encoding: str | None) -> Iterator[Token 
     """The text without its header, notes and deletions. Of alternatives, the editor's reading."""
     for running, pieces in groupby(_pieces(file, language, encoding), lambda p: type(p) is str):
         if not running:
-            yield from cast(Iterator[Token | None], pieces)
+            yield from pieces
         elif (text := _joined("".join(cast(Iterator[str], pieces)))).strip():
             yield from tokenize([text], language)

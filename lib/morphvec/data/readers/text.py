@@ -37,7 +37,7 @@ def check_length(run: str) -> None:
 
 @cache
 def _analyser(language: str) -> tuple[Callable[[str], Run], set[str]]:
-    """What to make of a run; and the only words of letters that can be more than a plain token."""
+    """What to make of a run, and the words that spaCy lists. With none, no word counts as plain."""
     split = Splitter(language)
     stops = ".!?" + spelling.STOPS + spelling.WIDE_STOPS + ";" * (language in ("el", "grc"))
 
@@ -79,15 +79,15 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
     (analyse, listed), pending = _analyser(language), ""
     for run in chain.from_iterable(runs(blocks, spelling.tidy)):
         # Nine runs in ten are a plain word, alone or before a comma or a full stop.
-        word = run if run.isalpha() else run[:-1] if run[-1] in ",." and run[-2:].islower() else ""
-        if listed and (word is run or word.isalpha()) and word not in listed and len(run) < 100:
+        word, mark = (run, "") if run.isalpha() else (run[:-1], run[-1])
+        plain = not mark or (mark in ",." and word.isalpha() and word[-1].islower())
+        if plain and listed and word not in listed and len(run) <= LONGEST_RUN:
             if pending and (pending == "." or not run[0].islower()):
                 yield None
             yield word
-            pending = ""
-            if word is not run:
-                yield run[-1]
-                pending = run[-1].strip(",")
+            if mark:
+                yield mark
+            pending = mark if mark == "." else ""
             continue
         if run == PARAGRAPH:
             pending = ""

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from morphvec.data.readers.layouts import share
 from morphvec.data.readers.tables import FilePath, Table, is_number, read_rows
 from morphvec.errors import MorphvecError, check_whole
 
@@ -22,6 +23,7 @@ _DERIVATION = {
     "transformation": "tag|type|relation|category|affix|suffix|rule",
     "derived": "target|derivative|derivation|form",
 }
+_NUMBERED = re.compile(r"[^%]*\d")  # as a family's id is; CatVar's words end in %3
 _PART_OF_SPEECH = re.compile(r"_(N[mfn]?|V|A|AJ|AV|[A-Z][a-z]?)(%\d+)?$")  # DErivBase's, CatVar's
 
 
@@ -31,16 +33,12 @@ def _score_place(table: Table, after: int) -> int:
     numeric = [
         place
         for place in range(after + 1, max(map(len, rows)))
-        if 2 * sum(is_number(row[place]) for row in rows if place < len(row)) > len(rows)
+        if share(place < len(row) and is_number(row[place]) for row in rows) > 0.5
     ]
     # In `cat,dog,3,5` the last comma may be a decimal one.
     torn = any(len(row) == after + 3 and (row[-2] + row[-1]).isdigit() for row in rows)
-    if (
-        table.headings
-        or (torn and after + 3 not in numeric)
-        or numeric[1:]
-        and numeric[0] != after + 1
-    ):
+    rivals = numeric[1:] and numeric[0] != after + 1
+    if table.headings or rivals or (torn and after + 3 not in numeric):
         raise MorphvecError(
             f"{table.file}, line {min(table.rows)}: Which is the score? Head that column `score`, "
             "or give its number, as in score=3. If 3,5 is one number, write 3.5."
@@ -160,9 +158,7 @@ def read_families(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
     table = read_rows(path, encoding, "the words of a family", 2, "\t;,#: ")
     if header := table.take_header(_FAMILY, titles=False):
         rows = table.columns([header["family"], header["word"]])
-    elif 2 * sum(row[0][-1:].isdigit() and "%" not in row[0] for row in table.rows.values()) > len(
-        table.rows
-    ):
+    elif share(any(map(_NUMBERED.fullmatch, row)) for row in table.rows.values()) > 0.5:
         raise table.fault(max(table.rows), f"A family's number is no word. {table.advice}")
     else:
         rows = [[str(line), word] for line, words in table.rows.items() for word in words if word]

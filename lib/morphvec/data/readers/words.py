@@ -17,19 +17,7 @@ _CONTRACTION = re.compile(r"[^.]*[^\W\d]('|-[^\W\d])[^\W\d][^.]*\.*\W*")
 _USUAL = re.compile(
     r"""([("«]?)([^\W\d_]+(?:'[a-z]+|(?:-[^\W\d_]+)+)?|[0-9]+)(["»)]?[,;!?]?|:|["»)]?\.|[,.!?]")"""
 )
-_PROBES = [
-    '"quz",',
-    "(quz).",
-    "«quz»;",
-    "quz:",
-    'quz."',
-    'quz,"',
-    "Quz.",
-    "quz!",
-    'quz?"',
-    "QUZ",
-    "(90),",
-]
+_PROBES = """(quz). "quz", «quz»; quz: quz." quz," Quz. quz! quz?" QUZ (90),""".split()
 
 
 @cache

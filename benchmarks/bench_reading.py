@@ -1,12 +1,17 @@
 """Reading corpora."""
 
 import shutil
-from functools import partial
+from collections import deque
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape, quoteattr
 
+import conllu
 import nltk
+import numpy as np
+import spacy
+import wordfreq
 
 import morphvec as mv
 from morphvec.data.sources import SOURCES
@@ -50,13 +55,41 @@ def bnc() -> None:
             names = as_bnc(mv.read_corpus(name), folder)
             nltk.data.path.append(folder)
             ours = seconds(partial(mv.read_corpus, folder), 3)
-            for peer, lazy in (("NLTK", True), ("NLTK, lazy=False", False)):
-                reader = nltk.corpus.reader.BNCCorpusReader(folder, names, lazy=lazy)
-                theirs = seconds(
-                    lambda reader=reader: [*map(list, reader.tagged_sents(c5=True))],
-                    1 if lazy else 3,
-                )
-                compare(f"BNC XML, {name}", ours, peer, theirs)
+            reader = nltk.corpus.reader.BNCCorpusReader(folder, names, lazy=False)  # its quickest
+            theirs = seconds(lambda reader=reader: list(reader.tagged_sents(c5=True)), 3)
+            compare(f"BNC XML, {name}", ours, "NLTK, lazy=False", theirs)
 
 
-PARTS = [reading, bnc]
+def treebanks() -> None:
+    for language in ("de", "ru"):
+        (file,) = SOURCES[f"ud-{language}"].files("*-test.conllu")
+        ours = seconds(partial(mv.read_corpus, file, language), 3)
+        theirs = seconds(lambda file=file: conllu.parse(file.read_text("utf-8")), 3)
+        compare(f"CoNLL-U, {language}-test", ours, "conllu", theirs)
+
+
+def made_up_text(language: str, words: int) -> str:
+    """Words drawn by their real frequencies, with as many commas and stops as prose has."""
+    frequencies, random = wordfreq.get_frequency_dict(language), np.random.default_rng(0)
+    shares = np.array([*frequencies.values()])
+    forms = random.choice(np.array([*frequencies], object), words, p=shares / shares.sum())
+    marks = random.choice(np.array([" ", ", ", ".\n"], object), words, p=[0.83, 0.1, 0.07])
+    return "\n".join(map(str.capitalize, "".join(forms + marks).split("\n")))
+
+
+def plain_text() -> None:
+    """About a million tokens, with spaCy already imported on both sides. Only German's are real."""
+    articles = SOURCES["klexikon"].files("data/raw/wiki/*.txt")[:170]
+    texts = {language: made_up_text(language, 850_000) for language in ("ru", "pl")}
+    texts["de"] = "\n".join(file.read_text("utf-8") for file in articles)
+    for language, text in texts.items():
+        with TemporaryDirectory() as folder:
+            file, tokenizer = Path(folder, "corpus.txt"), spacy.blank(language).tokenizer
+            file.write_text(text, "utf-8")
+            read = cache(partial(mv.read_corpus, file, language))
+            ours, tokens = seconds(read), len(read().tokens)
+        theirs = seconds(partial(deque, tokenizer.pipe(text.split("\n")), 0))
+        compare(f"text, {language}: {tokens / ours:,.0f} tokens/s", ours, "spaCy", theirs)
+
+
+PARTS = [reading, bnc, treebanks, plain_text]

@@ -58,14 +58,14 @@ def runs(blocks: Iterable[str], tidy: Callable[[str], str] = str) -> Iterator[li
     """Block by block, what stands between spaces, and `PARAGRAPH` for a blank line."""
     rest = ""
     for block in blocks:
-        text = _BLANK_LINE.sub(f" {PARAGRAPH} ", rest + block)
-        whole = tidy(text).split()
+        text = _BLANK_LINE.sub(f" {PARAGRAPH} ", tidy(rest + block))
+        whole = text.split()
         # What ends a block may go on in the next: a word, or the first half of a blank line.
         last = whole.pop() if whole else ""
         check_length(last)
-        ending = text.rstrip()
-        space = text[len(ending) :]
-        rest = last + "\xad" * ending.endswith("\xad") + ("\n" if "\n" in space else space[:1])
+        soft = "\xad" * (rest + block).rstrip().endswith(f"{last[-1:]}\xad")
+        space = text[len(text.rstrip()) :]
+        rest = last + soft + ("\n" if "\n" in space else space[:1])
         yield whole
     yield tidy(rest).split()
 

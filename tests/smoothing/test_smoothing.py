@@ -1,6 +1,9 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
+from gensim.models import FastText
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -10,14 +13,21 @@ from sklearn.metrics.pairwise import cosine_similarity
 import morphvec as mv
 from morphvec import stats
 from morphvec.data.corpus import Corpus
-from morphvec.smoothing import benchmarks, families, graded, relatives, schemes, spaces
+from morphvec.notebook import plots
+from morphvec.notebook.boxes.families import families as pair_box
+from morphvec.smoothing import benchmarks, dense, families, lemmas, schemes, spaces
 from morphvec.smoothing.lemmas import lemmatize
 from morphvec.smoothing.spaces import Space
-from morphvec.smoothing.tasks import Task, make_task
+from morphvec.smoothing.tasks import BANDS, Task, make_task
 
 
 def pairs_of(*rows):
     return pd.DataFrame([row.split() for row in rows], columns=["word1", "word2"])
+
+
+def related(table):
+    both = table.merge(table, on="family").query("word_x != word_y")
+    return pd.MultiIndex.from_frame(both[["word_x", "word_y"]])
 
 
 def space_of(vectors, counts=1, kind=sparse.csr_array):
@@ -119,10 +129,11 @@ def test_english_links(english):
         ("grass", "nsubj", "green"),
     } <= found
     assert ("forest", "in") in {link[:2] for link in found}
-    bag = spaces.bag_of_words(english).similarity(pairs_of("deer forest", "deer grass"))
+    bag = Space(english.counts, spaces.window_counts(english))
+    bag = bag.similarity(pairs_of("deer forest", "deer grass"))
     assert np.isnan(bag).tolist() == [False, True]
-    lemmas = english.look_up(["Hunters", "shooting", "the", "wug"])
-    assert lemmas.fillna("").tolist() == ["hunter", "shoot", "", "wug"]
+    looked_up = english.look_up(["Hunters", "shooting", "the", "wug"])
+    assert looked_up.fillna("").tolist() == ["hunter", "shoot", "", "wug"]
 
 
 def test_german_keeps_capitals_and_joins_particles(write):
@@ -155,8 +166,8 @@ def test_synonym_choice_by_hand(write, english):
     np.testing.assert_array_equal(
         answers, [1, 0.5, np.nan]
     )  # a phrase's best word, a tie, uncovered
-    assert task.draws(answers, on="covered")[0] == 0.75
-    assert task.draws(answers)[0] == pytest.approx((1 + 0.5 + 1 / 3) / 3)
+    assert task.score(answers).draws[0] == 0.75
+    assert task.score(task.filled(answers)).draws[0] == pytest.approx((1 + 0.5 + 1 / 3) / 3)
     with pytest.raises(mv.MorphvecError, match="No model covers more than 2 of the 3"):
         task.table(answers.to_frame())
 
@@ -172,12 +183,10 @@ def test_correlations_agree_with_scipy():
     assert table.loc["a", "Pearson, covered"] == pytest.approx(
         pearsonr(answers["a"][10:], gold[10:])[0]
     )
-    assert table.loc["a", "Spearman, shared"] == pytest.approx(
-        spearmanr(answers["a"][10:50], gold[10:50])[0]
+    assert table.loc["a", "Spearman, covered"] == pytest.approx(
+        spearmanr(answers["a"][10:], gold[10:])[0]
     )
-    assert task.draws(answers["a"], on="covered")[0] == pytest.approx(
-        table.loc["a", "Pearson, covered"]
-    )
+    assert task.score(answers["a"]).draws[0] == pytest.approx(table.loc["a", "Pearson, covered"])
 
     def difference(a, b, y, axis=-1):
         return pearsonr(a, y, axis=axis)[0] - pearsonr(b, y, axis=axis)[0]
@@ -188,12 +197,12 @@ def test_correlations_agree_with_scipy():
 
 def test_random_families_have_the_same_sizes():
     wordnet = families.load("wordnet", "en")
-    assert ("argue", "argument") in families.related(wordnet)
+    assert ("argue", "argument") in related(wordnet)
     words = pd.Index(wordnet["word"][::2])
     shuffled = families.shuffle(wordnet, words)
     assert shuffled["family"].equals(wordnet["family"])
     assert shuffled["word"].isin(words).equals(wordnet["word"].isin(words))
-    assert families.related(shuffled).isin(families.related(wordnet)).mean() < 0.3
+    assert related(shuffled).isin(related(wordnet)).mean() < 0.3
 
 
 def test_generated_questions(brown):
@@ -203,40 +212,77 @@ def test_generated_questions(brown):
         ["size", "sum"]
     ).drop_duplicates().to_numpy().tolist() == [[4, 1]]
     asked = pd.MultiIndex.from_frame(questions[["target", "candidate"]])
-    assert not asked.isin(families.related(wordnet)).any()
+    assert not asked.isin(related(wordnet)).any()
     senses = benchmarks.wordnet.read()[0][["synset", "word"]].rename(columns={"synset": "family"})
-    assert asked.isin(families.related(senses)).tolist() == questions["correct"].tolist()
-    assert benchmarks.band(questions["target"].map(counts)).value_counts().min() > 4 * 40
+    assert asked.isin(related(senses)).tolist() == questions["correct"].tolist()
+    assert stats.band(questions["target"].map(counts), BANDS).value_counts().min() > 4 * 40
 
 
-@pytest.mark.parametrize("kind", [sparse.csr_array, np.array])
-def test_graded_smoothing_by_hand(kind):
-    space = space_of({"rare": [2, 0], "common": [2, 0], "kin": [0, 5]}, [10, 990, 50], kind)
-    words = pd.Index(["rare", "common", "unseen", "orphan"])
-    weights = pd.DataFrame({"word": words[:3], "relative": "kin", "weight": 1.0})
-    vectors = sparse.csr_array(graded.smooth(space, weights, words).vectors).toarray()
-    np.testing.assert_allclose(vectors, [[0.5, 0.5], [0.99, 0.01], [0, 1], [0, 0]], rtol=1e-6)
+def test_two_words_never_become_one_lemma(english):
+    listed = pairs_of("hunters hunter", "hunters deer", "Deer deer").assign(score=1)
+    asked = make_task("toy", listed, english).pairs.to_numpy().tolist()
+    assert asked == [["hunters", "hunter"], ["hunter", "deer"], ["deer", "deer"]]
 
 
-def test_relatives_are_found_in_an_invented_language():
-    """The suffix -ul keeps a stem's meaning, and -ek only looks like a suffix."""
-    rng, vectors = np.random.default_rng(0), {}
-    stems = list({"".join(rng.choice(list("ptkmnsaiou"), 6)): 0 for _ in range(300)})
-    for stem in stems:
-        vectors[stem], vectors[stem + "ek"] = rng.normal(size=(2, 50))
-        vectors[stem + "ul"] = vectors[stem] + 0.5 * rng.normal(size=50)
-    for first, second in zip(stems[10::2], stems[11::2], strict=False):
-        vectors[first + second] = vectors[first] + vectors[second]
-    hidden = pd.Index([stems[0] + "ul", stems[1] + "ek", stems[2] + stems[3], "zzzzz"])
-    space = space_of(
-        {w: v / np.linalg.norm(v) for w, v in vectors.items() if w not in hidden}, 50, np.array
+def test_invented_german_lemmas_give_way():
+    rows = [
+        "Weibchen NOUN Weibch",
+        "Tische NOUN Tisch",
+        "Tische NOUN Tis",
+        "Tisch NOUN Tisch",
+        "heutige ADJ heutig",
+    ]
+    tokens = pd.DataFrame(map(str.split, rows), columns=["form", "pos", "lemma"], dtype="category")
+    assert lemmas._attested(tokens).tolist() == ["Weibchen", "Tisch", "Tisch", "Tisch", "heutig"]
+
+
+def test_the_finish_is_learnt_on_the_vocabulary_alone():
+    vectors = np.random.default_rng(0).normal(3, 1, (60, 5)).astype(np.float32)
+    vectors[-1] = vectors[49]
+    counts = pd.Series([*[8] * 25, *[3] * 25, *[0] * 10])
+    finished = dense.finish(counts, vectors, 50)
+    np.testing.assert_allclose(
+        finished[:50], dense.finish(counts[:50], vectors[:50], 50), atol=1e-5
     )
-    found = graded.weigh(space, relatives.learn(space).find(hidden))
-    best = found[found["weight"] > 0.3].groupby("word")["relative"].agg(set)
-    assert best[hidden[0]] == {stems[0]}
-    assert {stems[2], stems[3]} <= best[hidden[2]]
-    assert found["weight"][found["word"] == hidden[1]].sum() < 0.5
-    assert np.isnan(graded.smooth(space, found, hidden).similarity(pairs_of(f"zzzzz {hidden[0]}")))
+    np.testing.assert_allclose(finished[-1], finished[49], atol=1e-5)
+    assert np.linalg.norm(finished[:50].mean(axis=0)) < 0.2
+
+
+def test_fasttext_gets_our_vocabulary_and_settings(brown, monkeypatch):
+    text, calls = lemmatize(brown.sample(3_000)), []
+
+    def small(passages, **settings):
+        calls.append((sum(map(len, passages)), settings))
+        return FastText(passages, bucket=1_000, **settings)
+
+    def ours(corpus, **settings):
+        calls.append((len(corpus.tokens), settings | {"sg": 1, "workers": 1}))
+        return mv.train_vectors(corpus, **settings)
+
+    monkeypatch.setattr(dense, "FastText", small)
+    monkeypatch.setattr(dense, "train_vectors", ours)
+    space, rivals = dense.skip_gram(text), dense.fasttext(text, pd.Index(["wugs"]))
+    assert calls[0] == calls[1]
+    assert all(set(rival.words) == {*space.words, "wugs"} for rival in rivals.values())
+
+
+def test_the_pair_box(english):
+    plots.use_theme()
+    lexicon = pd.DataFrame({"family": [0, 0, 1], "word": ["hunter", "huntable", "wuggish"]})
+    space = Space(english.counts, spaces.syntactic_counts(english))
+    box = partial(pair_box, english, space, lexicon)
+    axes = box("huntably", "Forests")
+    assert axes.get_ylabel().startswith("the family of huntably, guessed")
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["huntably (0)", "hunter (2)"]
+    assert axes.get_xlabel().startswith("the family of forest\n")
+    for word, reason in {
+        "the": "only nouns, verbs",
+        "red deer": "one word",
+        "wuggish": "not in the corpus, and no word of its family",
+        "gras": "not in the corpus, and the lexicon has no family for it. Try 'grass'",
+    }.items():
+        with pytest.raises(mv.MorphvecError, match=reason):
+            box("deer", word)
 
 
 def test_no_parser_for_a_language():

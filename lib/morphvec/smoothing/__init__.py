@@ -1,1 +1,1 @@
-"""Derivational smoothing: Padó, Šnajder and Zeller (2013), and our graded smoother."""
+"""Derivational smoothing: Padó, Šnajder and Zeller (2013), and our own smoother."""

@@ -1,4 +1,4 @@
-"""The rated pairs and synonym questions that spaces are scored on."""
+"""The rated pairs, synonym questions and pretrained vectors that smoothing is scored on."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,18 +7,13 @@ import numpy as np
 import pandas as pd
 from gensim.test.utils import datapath
 
+from morphvec import stats
 from morphvec.cache import cached
 from morphvec.data import wordnet
 from morphvec.data.readers.wordlists import read_pairs, read_questions
 from morphvec.data.sources import SOURCES
-from morphvec.errors import MorphvecError, unknown
-
-BANDS = {"under 10": 0, "10 to 99": 10, "100 or more": 100}  # tokens in the corpus
-
-
-def band(counts: pd.Series) -> pd.Series:
-    """The frequency band of each count."""
-    return pd.cut(counts, [*BANDS.values(), np.inf], labels=list(BANDS), right=False)
+from morphvec.errors import own_file
+from morphvec.smoothing.tasks import BANDS
 
 
 def _men() -> pd.DataFrame:
@@ -45,11 +40,21 @@ _NAMED: dict[str, Callable[[], pd.DataFrame]] = {
 }
 
 
-def load(source: str, read: Callable[[str], pd.DataFrame] = read_pairs) -> pd.DataFrame:
+def load(source: str, read: Callable[[Path], pd.DataFrame] = read_pairs) -> pd.DataFrame:
     """A named benchmark, or a file that `read` reads."""
-    if source not in _NAMED and not Path(source).expanduser().is_file():
-        raise MorphvecError(f"{unknown('benchmark', source, _NAMED)} Nor is there such a file.")
-    return (_NAMED[source]() if source in _NAMED else read(source)).reset_index(drop=True)
+    file = own_file("benchmark", source, _NAMED)
+    return (read(file) if file else _NAMED[source]()).reset_index(drop=True)
+
+
+def pretrained(size: int) -> pd.DataFrame:
+    """The commonest lower-case words of `en_core_web_lg`, less those that borrow another's vector."""
+    import spacy
+
+    SOURCES["en_core_web_lg"].require()
+    vocab = spacy.load("en_core_web_lg", exclude=["tok2vec", "tagger", "parser", "ner"]).vocab
+    rows = pd.Series({vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()})
+    rows = rows[rows.index.str.fullmatch("[a-z]+")].drop_duplicates()[:size]
+    return pd.DataFrame(vocab.vectors.data[rows.to_numpy()], rows.index)
 
 
 @cached(1)
@@ -74,7 +79,8 @@ def generate_questions(
 
     pairs = senses.merge(senses[["synset", "word"]], on="synset", suffixes=("", "2"))
     pairs = pairs[list(map(apart, pairs["word"].tolist(), pairs["word2"].tolist()))]
-    pairs = pairs.drop_duplicates("word").pipe(lambda t: t.groupby(band(t["count"])).head(each))
+    pairs = pairs.drop_duplicates("word")
+    pairs = pairs.groupby(stats.band(pairs["count"], BANDS)).head(each)
     ranked = senses.drop_duplicates(["pos", "word"]).sort_values("count", kind="stable")
     pools = {pos: pd.Index(words) for pos, words in ranked.groupby("pos")["word"]}
     rng, rows = np.random.default_rng(seed), []

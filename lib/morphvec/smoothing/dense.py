@@ -1,72 +1,104 @@
-"""Dense spaces of lemmas: skip-gram, FastText as the rival, and a user's own vectors."""
+"""Dense spaces of lemmas: our skip-gram, and FastText with the same text, settings and finish."""
 
+import warnings
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from gensim.models import KeyedVectors
+from gensim.models import FastText
+from gensim.models.fasttext import FastTextKeyedVectors
 from sklearn.preprocessing import normalize
 
 from morphvec.cache import cached
 from morphvec.data.corpus import Corpus
-from morphvec.errors import MorphvecError
 from morphvec.smoothing.lemmas import Text
-from morphvec.smoothing.rival import train_fasttext
 from morphvec.smoothing.spaces import Space
 from morphvec.vectors.training import train_vectors
 
-# Relatedness is a matter of topic, so windows are wide, and reach across sentences.
-TRAINING: dict[str, Any] = {"window": 10, "min_count": 3, "sample": 1e-4, "negative": 10}
-SENTENCES = 10  # in a passage
+# Relatedness is a matter of topic, so windows are wide, and frequent words are thinned hard.
+TRAINING: dict[str, Any] = {
+    "vector_size": 152,
+    "window": 10,
+    "min_count": 3,
+    "negative": 5,
+    "epochs": 10,
+}
+_THINNED_FROM = 75  # tokens
 
 
-def _passages(text: Text) -> Corpus:
-    """The content words. Each lemma is spelt as its number, so that its capitals survive."""
-    kept = text.ids >= 0
-    forms = pd.Categorical.from_codes(text.ids[kept], pd.RangeIndex(len(text.words)).astype(str))
-    passage = text.corpus.tokens["sentence"].to_numpy()[kept] // SENTENCES
-    tokens = pd.DataFrame({"sentence": passage, "form": forms, "cell": np.nan})
-    return Corpus(text.corpus.name, tokens, pd.Series())
+def settings(text: Text, seed: int) -> dict[str, Any]:
+    """gensim thins words by their share of the text, which would leave little of a small one."""
+    return TRAINING | {"seed": seed, "sample": min(0.5, _THINNED_FROM / int(text.counts.sum()))}
 
 
-def _whitening(vectors: np.ndarray) -> np.ndarray:
-    """The map that halves, in powers, the lead of the widest directions of the commonest words."""
-    common = vectors[:20_000].astype(float)
-    spreads, directions = np.linalg.eigh(common.T @ common)
-    return directions * spreads.clip(1e-6 * spreads[-1]) ** -0.25 @ directions.T
+def finish(counts: pd.Series, vectors: np.ndarray, trained: int) -> np.ndarray:
+    """Unit vectors, less what all words of about the same frequency share, and partly whitened.
 
-
-def centred(counts: pd.Series, vectors: np.ndarray) -> Space:
-    """Unit vectors, less what all words of about the same frequency share, and partly whitened."""
+    Both are measured on the first `trained` rows, which are the vocabulary, commonest first.
+    """
     units = pd.DataFrame(normalize(vectors))
-    octaves = np.log2(counts.to_numpy().clip(1, 500)).round()
-    rest = normalize(units - units.groupby(octaves).transform("mean"))
-    return Space(counts, normalize(rest @ _whitening(rest)).astype(np.float32))
+    octaves = np.log2(counts.to_numpy().clip(counts.iloc[trained - 1], 500)).round()
+    shared = units[:trained].groupby(octaves[:trained]).mean().reindex(octaves, method="nearest")
+    centred = normalize(units.to_numpy() - shared.to_numpy())
+    common = centred[: min(trained, 20_000)].astype(float)
+    spreads, directions = np.linalg.eigh(common.T @ common)
+    whitening = directions * spreads.clip(1e-6 * spreads[-1]) ** -0.25 @ directions.T
+    return normalize(centred @ whitening.astype(np.float32))
 
 
-@cached(1, "numpy")
 def skip_gram(text: Text, seed: int = 0) -> Space:
-    """A word's vector is the sum of its two, as a word and as a context."""
-    trained = train_vectors(_passages(text), seed=seed, **TRAINING)
+    """A word's vector is the sum of its two, as a word and as a context, finished."""
+    passages = text.passages()
+    # Each lemma is spelt as its number, so that its capitals survive.
+    numbers = passages.tokens["form"].cat.rename_categories(list(map(str, range(len(text.words)))))
+    numbered = replace(passages, tokens=passages.tokens.assign(form=numbers))
+    trained = train_vectors(numbered, **settings(text, seed))
     counts = text.counts.iloc[np.array(trained.index_to_key, int)]
-    return centred(counts, trained.vectors + trained.context_vectors)
+    return Space(counts, finish(counts, trained.vectors + trained.context_vectors, len(counts)))
+
+
+@cached(1, "torch")
+def smoothed_rows(
+    space: Space, words: pd.Index, corpus: Corpus | None
+) -> tuple[pd.Series, np.ndarray, pd.DataFrame]:
+    """What `smooth` returns, as counts, vectors and relatives."""
+    from morphvec.smoothing.smoother import smooth
+
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        result = smooth(space.keyed(), words, corpus)  # a word that is left out is uncovered
+    return Space.of(result).counts, result.vectors, result.relatives
+
+
+def smoothed(space: Space, words: pd.Index, corpus: Corpus | None) -> tuple[Space, pd.DataFrame]:
+    """`smooth` for a `Space`, cached: a space of `words`, and the relatives that they leant on."""
+    counts, vectors, relatives = smoothed_rows(space, words, corpus)
+    return Space(counts, vectors), relatives
+
+
+@cached(1, "gensim")
+def train_fasttext(
+    words: pd.Index, ids: np.ndarray, bounds: np.ndarray, training: dict[str, Any]
+) -> tuple[FastTextKeyedVectors, np.ndarray]:
+    """FastText's word and context vectors. The passages are shuffled, as for our skip-gram."""
+    spelt = np.array(words.tolist(), object)[ids]
+    passages = [spelt[start:end].tolist() for start, end in pairwise(bounds)]
+    np.random.default_rng(training["seed"]).shuffle(passages)
+    model = FastText(passages, sg=1, workers=1, **training)
+    return model.wv, model.syn1neg
 
 
 def fasttext(text: Text, words: pd.Index, seed: int = 0) -> dict[str, Space]:
-    """FastText's vectors for `words`, seen or not: as they come, and centred and whitened."""
-    bounds, spelt = _passages(text).bounds(), text.words[text.ids[text.ids >= 0]].tolist()
-    lines = "\n".join(" ".join(spelt[start:end]) for start, end in pairwise(bounds))
-    model = train_fasttext(lines, seed, TRAINING["window"], TRAINING["sample"])
-    counts, vectors = text.counts.reindex(words, fill_value=0), normalize(model[words.tolist()])
-    known = model.get_normed_vectors()
-    rest = (vectors - known.mean(axis=0)) @ _whitening(known - known.mean(axis=0))
-    return {"FastText": Space(counts, vectors), "FastText, whitened": Space(counts, rest)}
-
-
-def from_vectors(text: Text, vectors: KeyedVectors) -> Space:
-    """A user's vectors for the text's lemmas, whose counts say how far each is trusted."""
-    counts = text.counts[text.words.isin(vectors.index_to_key) & (text.counts > 0)]
-    if len(counts) < 100:
-        raise MorphvecError(f"The vectors have only {len(counts)} of {text.corpus.name}'s lemmas.")
-    return centred(counts, vectors[counts.index.tolist()])
+    """FastText's vectors for `words`, seen or not, with none, one and both of our further steps."""
+    ids, bounds = text.ids[text.ids >= 0], text.passages().bounds()
+    model, contexts = train_fasttext(text.words, ids, bounds, settings(text, seed))
+    unseen = words.difference(model.index_to_key).tolist()
+    counts = text.counts.reindex([*model.index_to_key, *unseen], fill_value=0)
+    plain = np.vstack([model.vectors, *map(model.get_vector, unseen)])
+    summed = plain + np.pad(contexts, ((0, len(unseen)), (0, 0)))
+    return {
+        "FastText": Space(counts, plain),
+        "FastText, whitened": Space(counts, finish(counts, plain, len(model))),
+        "FastText, summed and whitened": Space(counts, finish(counts, summed, len(model))),
+    }

@@ -1,19 +1,17 @@
 """Derivational families from lexicons, as tables of family and word."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from morphvec import stats
 from morphvec.data import wordnet
 from morphvec.data.readers.tables import read_rows
 from morphvec.data.readers.wordlists import read_families
 from morphvec.data.sources import SOURCES
-from morphvec.errors import MorphvecError, unknown
+from morphvec.errors import own_file
 from morphvec.smoothing.lemmas import spell
 from morphvec.smoothing.spaces import number
 
@@ -57,9 +55,8 @@ _NAMED = {
 
 def load(source: str, language: str) -> pd.DataFrame:
     """The families of a named lexicon or of a file, spelt as the spaces spell them."""
-    if source not in _NAMED and not Path(source).expanduser().is_file():
-        raise MorphvecError(f"{unknown('families', source, _NAMED)} Nor is there such a file.")
-    families = _NAMED[source]() if source in _NAMED else read_families(source)
+    file = own_file("families", source, _NAMED)
+    families = read_families(file) if file else _NAMED[source]()
     families["word"] = [spell(word, language) for word in families["word"].tolist()]
     return families.drop_duplicates(ignore_index=True)
 
@@ -69,21 +66,3 @@ def shuffle(families: pd.DataFrame, words: pd.Index, seed: int = 0) -> pd.DataFr
     moved = pd.Index(families["word"].unique()).intersection(words)
     swap = pd.Series(np.random.default_rng(seed).permutation(moved.to_numpy(object)), moved)
     return families.assign(word=families["word"].map(swap).fillna(families["word"]))
-
-
-def related(families: pd.DataFrame) -> pd.MultiIndex:
-    """Every two different words that share a family, in both orders."""
-    both = families.merge(families, on="family").query("word_x != word_y")
-    return pd.MultiIndex.from_frame(both[["word_x", "word_y"]]).unique()
-
-
-def compare(found: pd.MultiIndex, words: pd.Index, gold: pd.DataFrame) -> pd.DataFrame:
-    """How related pairs agree with the `gold` families, among the `words` that both know."""
-    gold = gold[gold["word"].isin(words)]
-    true = related(gold)
-    found = found[found.isin(gold["word"], 0) & found.isin(gold["word"], 1)]
-    rows = {}
-    for name, pairs, others in (("precision", found, true), ("recall", true, found)):
-        by_word = pd.Series(pairs.isin(others)).groupby(pairs.get_level_values(0)).mean()
-        rows[name] = stats.mean(by_word)
-    return pd.DataFrame(rows.values(), list(rows))

@@ -13,13 +13,15 @@ from morphvec.data.corpus import Corpus, fold, map_types
 from morphvec.data.tagging import parse
 from morphvec.errors import MorphvecError
 
-_CONTENT = ["NOUN", "PROPN", "VERB", "ADJ", "ADV"]
+_NOUNS = ["NOUN", "PROPN"]
+_CONTENT = [*_NOUNS, "VERB", "ADJ", "ADV"]
+_PASSAGE = 10  # sentences
 _SPELT = re.compile(r"[^\W\d_][\w'-]*\w")
 
 
 def spell(word: str, language: str) -> str:
     """A word as the spaces spell it. German keeps its capitals, which tell *Essen* from *essen*."""
-    return word if language == "de" else fold(word)
+    return word if language == "de" else fold(word, language)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,19 @@ class Text:
         counts = np.bincount(ids[ids >= 0], minlength=len(self.words))
         return replace(self, ids=ids, counts=pd.Series(counts, self.words))
 
+    def sample(self, share: float, seed: int = 0) -> "Text":
+        """A share of the passages. With one seed, a smaller sample is part of every larger one."""
+        passage = self.corpus.tokens["sentence"].to_numpy() // _PASSAGE
+        return self.keep(np.random.default_rng(seed).random(passage[-1] + 1)[passage] < share)
+
+    def passages(self) -> Corpus:
+        """The content words alone, as lemmas, with ten sentences run together as one."""
+        kept = self.ids >= 0
+        passage = self.corpus.tokens["sentence"].to_numpy()[kept] // _PASSAGE
+        forms = pd.Categorical.from_codes(self.ids[kept], self.words)
+        tokens = pd.DataFrame({"sentence": passage, "form": forms, "cell": np.nan})
+        return Corpus(self.corpus.name, tokens, pd.Series(), self.corpus.language)
+
     def thin(self, words: Iterable[str], seed: int = 0) -> "Text":
         """Make half of these words rare: each of those keeps at most 0, 3, 10 or 30 tokens."""
         rng, chosen = np.random.default_rng(seed), self.words.isin(list(words))
@@ -69,20 +84,36 @@ class Text:
         uses = pd.DataFrame({"form": forms[met].astype(str), "id": self.ids[met]}).value_counts()
         usual = uses.reset_index().drop_duplicates("form").set_index("form")
         lemmas = np.array([*self.words.tolist(), None], object)
-        found = spelt.map(pd.Series(lemmas[usual["id"]], usual.index))
+        usual_lemma = spelt.map(pd.Series(lemmas[usual["id"]], usual.index))
         own = self.counts.reindex(spelt).to_numpy() * 10 >= spelt.map(usual["count"]).fillna(0)
         unseen = spelt[~own & ~spelt.isin(usual.index)]
         if len(unseen) and "relation" in tokens:
             alone = Corpus.from_tokens("", (t for w in unseen for t in ((w, None, None), None)))
             guess = parse(replace(alone, language=language)).tokens["lemma"].to_numpy(object)
             unseen = unseen.where(self.words.get_indexer(guess) < 0, guess)
-        return found.where(~own, spelt).fillna(unseen)
+        return usual_lemma.where(~own, spelt).fillna(unseen)
+
+
+def _attested(tokens: pd.DataFrame) -> pd.Series:
+    """Each token's lemma, less the German lemmatiser's inventions: *Weibch* for *Weibchen*.
+
+    A lemma that the corpus never has as a form gives way to the commonest one of that form that it
+    does have. Failing that, a noun stands for itself.
+    """
+    readings = tokens.groupby(["form", "pos", "lemma"], observed=True)
+    types = readings.size().reset_index(name="tokens").astype({"form": "str", "lemma": "str"})
+    attested = types["lemma"].str.lower().isin(types["form"].str.lower())
+    usual = types[attested].sort_values("tokens", kind="stable").groupby(["form", "pos"])["lemma"]
+    instead = types.join(usual.last().rename("usual"), on=["form", "pos"])["usual"]
+    last_resort = types["form"].where(types["pos"].isin(_NOUNS), types["lemma"])
+    lemmas = types["lemma"].where(attested, instead.fillna(last_resort))
+    return pd.Series(pd.Categorical(lemmas).take(readings.ngroup().to_numpy()))
 
 
 def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
     """Capitals on nouns alone, and a separable verb joined to its particle: *lehnt … ab*."""
-    lemmas = tokens["lemma"].cat
-    nouns = tokens["pos"].isin(["NOUN", "PROPN"]).to_numpy()
+    lemmas = _attested(tokens).cat
+    nouns = tokens["pos"].isin(_NOUNS).to_numpy()
     cased = [[word.lower(), word[:1].upper() + word[1:]] for word in lemmas.categories.tolist()]
     spelt = np.array(cased, object)[lemmas.codes.to_numpy(), nouns.astype(int)]
     particles = np.flatnonzero(tokens["relation"] == "svp")
@@ -94,11 +125,11 @@ def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
 
 
 @cached(1, "pandas")
-def lemmatize(corpus: Corpus) -> Text:
-    """The nouns, verbs, adjectives and adverbs of a parsed corpus; of any other, all its words."""
+def content_lemmas(corpus: Corpus) -> tuple[np.ndarray, pd.Series]:
+    """The `ids` and `counts` of a `Text`."""
     tokens = corpus.tokens
     if "relation" not in tokens:
-        lemmas = map_types(tokens["form"], lambda form: spell(form, corpus.language))
+        lemmas = tokens["form"]
     else:
         lemmas = _german_lemmas(tokens) if corpus.language == "de" else tokens["lemma"]
         lemmas = lemmas.where(tokens["pos"].isin(_CONTENT))
@@ -110,4 +141,9 @@ def lemmatize(corpus: Corpus) -> Text:
     if len(counts) < 2:
         raise MorphvecError(f"{corpus.name} has too few content words for a space. Use more text.")
     places = np.append(counts.index.get_indexer(lemmas.cat.categories), -1).astype(np.int32)
-    return Text(corpus, places[lemmas.cat.codes.to_numpy()], counts.rename_axis(None))
+    return places[lemmas.cat.codes.to_numpy()], counts.rename_axis(None)
+
+
+def lemmatize(corpus: Corpus) -> Text:
+    """The nouns, verbs, adjectives and adverbs of a parsed corpus; of any other, all its words."""
+    return Text(corpus, *content_lemmas(corpus))

@@ -2,61 +2,43 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from morphvec.smoothing.spaces import Space, covered, dots, number
+from morphvec.smoothing.spaces import Space, covered, dots, number, tally
 
 SCHEMES = ["avgSim", "maxSim", "centSim"]
-TRIGGERS = ["always", "if 0"]
 
 
-def members(space: Space, words: pd.Index, families: pd.DataFrame) -> sparse.csr_array:
-    """For each of `words`, a 1 for itself and for each word of its families, if the space has it."""
-    asked = families.assign(row=words.get_indexer(families["word"])).query("row >= 0")
-    related = asked[["row", "family"]].merge(families)
-    rows = np.concatenate([np.arange(len(words)), related["row"]])
-    columns = space.words.get_indexer(words.append(pd.Index(related["word"])))
-    held = sparse.csr_array(
-        (columns >= 0, (rows, columns.clip(0))), (len(words), len(space.words)), dtype=bool
-    )
-    held.eliminate_zeros()
-    return held.astype(np.float32)
-
-
-def _across(held: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Every member of `left[i]`'s family with every member of `right[i]`'s, and that i."""
-    sizes = np.diff(held.indptr)
-    many = sizes[left] * sizes[right]
-    pair = np.repeat(np.arange(len(left)), many)
-    first, second = np.divmod(
-        np.arange(len(pair)) - (many.cumsum() - many)[pair], sizes[right][pair]
-    )
-    return (
-        held.indices[held.indptr[left][pair] + first],
-        held.indices[held.indptr[right][pair] + second],
-        pair,
-    )
+def members(space: Space, words: pd.Index, families: pd.DataFrame) -> pd.DataFrame:
+    """Each `word` with each `member` of its families, itself included, that has a vector."""
+    kin = families[families["word"].isin(words)].merge(families.rename(columns={"word": "member"}))
+    selves = pd.DataFrame({"word": words, "member": words})
+    kin = pd.concat([selves, kin[["word", "member"]]]).drop_duplicates()
+    has_contexts = abs(space.pick(kin["member"]) @ space.vectors).sum(axis=1) > 0
+    return kin[has_contexts].reset_index(drop=True)
 
 
 def grid(space: Space, families: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     """Each pair's similarity unsmoothed, and under each trigger and scheme. Missing: uncovered."""
     words, left, right = number(pairs)
-    held = members(space, words, families)
-    used = np.unique(held.indices)
-    held, vectors = held[:, used], space.vectors[used]
-    lengths = np.sqrt(dots(vectors, *[np.arange(len(used))] * 2))
-    held = held[:, lengths > 0]  # a word that was never seen in a context has no vector
-    vectors, lengths = vectors[lengths > 0], lengths[lengths > 0]
-    first, second, pair = _across(held, left, right)
-    cosines = pd.Series(dots(vectors, first, second) / (lengths[first] * lengths[second]))
-    by_pair = cosines.groupby(pair).agg(["mean", "max"]).reindex(range(len(pairs)))
-    centroids = dots(normalize(held @ vectors), left, right)
-    always = dict(
-        zip(SCHEMES, map(covered, [by_pair["mean"], by_pair["max"], centroids]), strict=True)
-    )
+    kin = members(space, words, families)
+
+    # Every member of the first word's family, against every member of the second's.
+    across = pairs[["word1", "word2"]].reset_index(drop=True).reset_index(names="pair")
+    for side in ("word1", "word2"):
+        across = across.merge(kin, left_on=side, right_on="word")
+        across = across.drop(columns=[side, "word"]).rename(columns={"member": side})
+    cosines = pd.Series(space.similarity(across)).fillna(0).groupby(across["pair"])
+
+    belongs = tally(words.get_indexer(kin["word"]), kin.index.to_numpy(), (len(words), len(kin)))
+    centroids = normalize(belongs @ space.pick(kin["member"]) @ space.vectors)
+
+    smoothed = {
+        "avgSim": covered(cosines.mean().reindex(range(len(pairs)))),
+        "maxSim": covered(cosines.max().reindex(range(len(pairs)))),
+        "centSim": covered(dots(centroids, left, right)),
+    }
     plain = space.similarity(pairs)
-    columns = {"unsmoothed": plain} | {f"{name}, always": found for name, found in always.items()}
-    for name, found in always.items():
-        columns[f"{name}, if 0"] = np.where(np.isnan(plain), found, plain)
-    return pd.DataFrame(columns, pairs.index)
+    always = {f"{name}, always": smoothed[name] for name in SCHEMES}
+    if_0 = {f"{name}, if 0": np.where(np.isnan(plain), smoothed[name], plain) for name in SCHEMES}
+    return pd.DataFrame({"unsmoothed": plain} | always | if_0, pairs.index)

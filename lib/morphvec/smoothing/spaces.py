@@ -1,10 +1,11 @@
-"""`Space`, and the two that are made by counting contexts."""
+"""`Space`, and the two kinds of counts that the paper's spaces are made from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from gensim.models import KeyedVectors
 from numba import njit
 from scipy import sparse
 from sklearn.preprocessing import normalize
@@ -15,6 +16,8 @@ from morphvec.smoothing.lemmas import Text
 
 type Matrix = sparse.csr_array | np.ndarray
 
+HALF = 10  # the tokens at which a word's own vector counts half
+
 
 @dataclass(frozen=True, eq=False)
 class Space:
@@ -22,6 +25,11 @@ class Space:
 
     counts: pd.Series
     vectors: Matrix
+
+    @classmethod
+    def of(cls, keyed: KeyedVectors) -> "Space":
+        """gensim's vectors as a space. Where they have no counts, those are 0."""
+        return cls(pd.Series(keyed.expandos.get("count", 0), keyed.index_to_key), keyed.vectors)
 
     @property
     def words(self) -> pd.Index:
@@ -34,9 +42,18 @@ class Space:
         ones = np.ones(len(rows), np.float32)
         return sparse.csr_array((ones, (rows, places[rows])), (len(places), len(self.words)))
 
+    def keyed(self) -> KeyedVectors:
+        """A dense space as gensim's vectors, with their counts."""
+        keyed = KeyedVectors(self.vectors.shape[1])
+        keyed.add_vectors(self.words.tolist(), self.vectors)
+        keyed.expandos["count"] = self.counts.to_numpy(copy=True)
+        return keyed
+
     def similarity(self, pairs: pd.DataFrame) -> np.ndarray:
         """The cosine of word1 and word2 in each row. It is missing if 0 or undefined."""
         words, left, right = number(pairs)
+        if words.empty:
+            return np.zeros(0)
         return covered(dots(normalize(self.pick(words) @ self.vectors), left, right))
 
 
@@ -46,7 +63,13 @@ def number(pairs: pd.DataFrame) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     return words, places[: len(pairs)], places[len(pairs) :]
 
 
-def covered(similarities: np.ndarray) -> np.ndarray:
+def mix(own: np.ndarray, tokens: np.ndarray, estimates: np.ndarray) -> np.ndarray:
+    """The graded mix: the more tokens a word has, the more its own unit vector counts."""
+    trust = (tokens / (tokens + HALF))[:, None]
+    return trust * own + (1 - trust) * estimates
+
+
+def covered(similarities: np.ndarray | pd.Series) -> np.ndarray:
     """The paper's rule: a similarity of 0 is no answer."""
     return np.where(similarities == 0, np.nan, similarities)
 
@@ -60,7 +83,7 @@ def _sparse_dots(
     left: np.ndarray,
     right: np.ndarray,
 ) -> np.ndarray:
-    found, spread, held = np.zeros(len(left)), np.zeros(width, values.dtype), 0
+    products, spread, held = np.zeros(len(left)), np.zeros(width, values.dtype), 0
     for turn, pair in enumerate(np.argsort(left)):
         if turn == 0 or left[pair] != held:
             for at in range(starts[held], starts[held + 1]):
@@ -71,8 +94,8 @@ def _sparse_dots(
         total = 0.0
         for at in range(starts[right[pair]], starts[right[pair] + 1]):
             total += values[at] * spread[columns[at]]
-        found[pair] = total
-    return found
+        products[pair] = total
+    return products
 
 
 def dots(vectors: Matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -100,7 +123,8 @@ def weigh(counts: sparse.csr_array, weighting: str) -> sparse.csr_array:
     return seen.tocsr().astype(np.float32)
 
 
-def _tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """How often each row meets each column."""
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
@@ -139,23 +163,22 @@ def links(text: Text) -> pd.DataFrame:
 
 
 @cached(1, "scipy")
-def syntactic(text: Text, weighting: str = "ppmi") -> Space:
+def syntactic_counts(text: Text) -> sparse.csr_array:
     """Contexts are (relation, word). Each link counts for both its ends, in opposite directions."""
     below, relation, above = (part.cat.codes.to_numpy(np.int64) for _, part in links(text).items())
     size = len(text.words)
     contexts = np.concatenate([2 * relation * size + above, (2 * relation + 1) * size + below])
     columns, distinct = pd.factorize(contexts)
-    counts = _tally(np.concatenate([below, above]), columns, (size, max(1, len(distinct))))
-    return Space(text.counts, weigh(counts, weighting))
+    return tally(np.concatenate([below, above]), columns, (size, max(1, len(distinct))))
 
 
 @cached(1, "scipy")
-def bag_of_words(text: Text, weighting: str = "ppmi", window: int = 5) -> Space:
+def window_counts(text: Text, window: int = 5) -> sparse.csr_array:
     """Contexts are the 10,000 commonest lemmas, within `window` content words in the sentence."""
     kept = text.ids >= 0
     ids, sentence = text.ids[kept], text.corpus.tokens["sentence"].to_numpy()[kept]
     counts = sparse.csr_array((len(text.words),) * 2, dtype=np.float32)
     for step in range(1, window + 1):
         near = sentence[step:] == sentence[:-step]
-        counts += _tally(ids[step:][near], ids[:-step][near], counts.shape)
-    return Space(text.counts, weigh((counts + counts.T)[:, :10_000], weighting))
+        counts += tally(ids[step:][near], ids[:-step][near], counts.shape)
+    return (counts + counts.T)[:, :10_000]

@@ -4,30 +4,23 @@ On all items, an uncovered pair gets the model's mean similarity, and an uncover
 credit of a blind guess. So covering an item pays only if the answer is better than none.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from morphvec import stats
-from morphvec.cache import cached
 from morphvec.errors import MorphvecError
-from morphvec.smoothing.benchmarks import band
-from morphvec.smoothing.lemmas import Text
+from morphvec.smoothing.lemmas import Text, spell
+from morphvec.smoothing.spaces import Space
 
 FEWEST = 10  # items for a score
+BANDS = [10, 100]  # tokens in the corpus
 
 
 def _accuracy(credit: np.ndarray, _: np.ndarray, axis: int = -1) -> np.ndarray:
     return np.nansum(credit, axis) / (~np.isnan(credit)).sum(axis).clip(1)
-
-
-MEASURES: dict[str, Callable[..., np.ndarray]] = {
-    "Pearson": stats.pearson,
-    "Spearman": stats.spearman,
-    "accuracy": _accuracy,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +36,15 @@ class Task:
         return "question" in self.pairs
 
     @property
+    def measures(self) -> dict[str, Callable[..., np.ndarray]]:
+        """The paper's measure comes first."""
+        if self.is_choice:
+            return {"accuracy": _accuracy}
+        return {"Pearson": stats.pearson, "Spearman": stats.spearman}
+
+    @property
     def measure(self) -> str:
-        """The paper's measure."""
-        return "accuracy" if self.is_choice else "Pearson"
+        return next(iter(self.measures))
 
     def answers(self, similarities: pd.DataFrame) -> pd.DataFrame:
         """For each item and model, the pair's similarity or the question's credit, if covered.
@@ -61,82 +60,85 @@ class Task:
         right = chosen.mul(scores.index.get_level_values("correct").to_numpy(), axis=0)
         return right.groupby("question").sum() / chosen.groupby("question").sum()
 
-    def _filled(self, answers: pd.Series) -> pd.Series:
+    def ask(self, spaces: Mapping[str, Space]) -> pd.DataFrame:
+        """The `answers` of some named spaces."""
+        cosines = {name: space.similarity(self.pairs) for name, space in spaces.items()}
+        return self.answers(pd.DataFrame(cosines))
+
+    def filled(self, answers: pd.Series) -> pd.Series:
+        """The answers with every uncovered item guessed."""
         if self.is_choice:
             return answers.fillna(1 / self.items["candidates"])
         return answers.fillna(answers.mean()).fillna(0)
 
-    def draws(
-        self, answers: pd.Series, measure: str = "", on: str = "all", rows: pd.Series | None = None
-    ) -> np.ndarray:
-        """`stats.draws` of one model's score, on the items that it has "covered" or on "all"."""
-        values = pd.concat(
-            [self._filled(answers) if on == "all" else answers, self.items["score"]], axis=1
-        )
-        values = values if rows is None else values[rows]
-        return stats.draws(MEASURES[measure or self.measure], *values.to_numpy().T, paired=True)
+    def score(self, answers: pd.Series) -> stats.Score:
+        """The paper's measure on the covered ones of these items, named as the answers are."""
+        gold = self.items["score"][answers.index]
+        draws = stats.draws(self.measures[self.measure], answers, gold, paired=True)
+        return stats.Score(str(answers.name), draws, answers.count())
 
-    def gain(
-        self, new: pd.Series, old: pd.Series, measure: str = "", rows: pd.Series | None = None
-    ) -> stats.Estimate:
-        """The paired difference in score on all items, or on those of them in `rows`."""
-        first, second = (self.draws(answers, measure, rows=rows) for answers in (new, old))
-        return stats.interval(first - second, len(new) if rows is None else rows.sum())
+    def gain(self, new: pd.Series, old: pd.Series) -> stats.Estimate:
+        """The paired difference in score on all these items."""
+        first, second = (self.score(self.filled(answers)) for answers in (new, old))
+        return stats.interval(first.draws - second.draws, len(new))
 
-    def gains(self, new: pd.Series, old: pd.Series, measure: str = "") -> pd.DataFrame:
-        """The gain on all items, and within each frequency band that has enough."""
-        bands = band(self.items["frequency"])
-        groups = {"all items": None} | {name: bands == name for name in bands.cat.categories}
-        found = {
-            name: self.gain(new, old, measure, rows)
+    def gains(self, new: pd.Series, old: pd.Series) -> pd.DataFrame:
+        """The gain on all items, on those that both cover, and in each band that has enough."""
+        bands = stats.band(self.items["frequency"], BANDS)
+        groups = {"all items": bands.notna(), "covered by both": new.notna() & old.notna()}
+        groups |= {f"{name} tokens": bands == name for name in bands.cat.categories}
+        gains = {
+            name: self.gain(new[rows], old[rows])
             for name, rows in groups.items()
-            if rows is None or rows.sum() >= 2 * FEWEST
+            if rows.sum() >= 2 * FEWEST or rows.all()
         }
-        return pd.DataFrame(found.values(), pd.Index(list(found), name="tokens"))
+        return pd.DataFrame(gains.values(), pd.Index(list(gains), name="items"))
 
     def table(self, answers: pd.DataFrame) -> pd.DataFrame:
-        """Each model's coverage, and its scores on covered items, on those all cover, and on all."""
+        """Each model's coverage, and its scores on the items that it covers and on all."""
         if (most := answers.count().max()) < FEWEST:
             raise MorphvecError(
                 f"No model covers more than {most} of the {len(answers)} items of {self.name}, and "
                 f"a score needs {FEWEST}. Use a larger corpus, in the language of the list."
             )
-        shared = answers.notna().all(axis=1)
-        rows = {}
-        for model, found in answers.items():
-            row = rows[model] = {"coverage": found.notna().mean()}
-            for measure in ["accuracy"] if self.is_choice else ["Pearson", "Spearman"]:
-                for on, kept in (
-                    ("covered", found.notna()),
-                    ("shared", shared),
-                    ("all", shared | True),
-                ):
-                    values = (
-                        self._filled(found)[kept].to_numpy(),
-                        self.items["score"][kept].to_numpy(),
-                    )
-                    enough = kept.sum() >= FEWEST
-                    row[f"{measure}, {on}"] = MEASURES[measure](*values) if enough else np.nan
+        rows = {model: {"coverage": given.notna().mean()} for model, given in answers.items()}
+        for model, given in answers.items():
+            for name, measure in self.measures.items():
+                for items, scored in (("covered", given.dropna()), ("all", self.filled(given))):
+                    values = scored.to_numpy(), self.items["score"][scored.index].to_numpy()
+                    enough = len(scored) >= FEWEST
+                    rows[model][f"{name}, {items}"] = measure(*values) if enough else np.nan
         return pd.DataFrame(rows, dtype=float).T.rename_axis("model")
 
 
-def _words(listed: pd.DataFrame) -> Iterable[str]:
-    if "question" in listed:
-        return [*listed["target"], *(w for phrase in listed["candidate"] for w in phrase.split())]
-    return [*listed["word1"], *listed["word2"]]
+def words_of(*tasks: Task) -> pd.Index:
+    """Every lemma that the tasks ask about."""
+    sides = [task.pairs[side] for task in tasks for side in ("word1", "word2")]
+    return pd.Index(pd.concat(sides).dropna().unique())
 
 
-@cached(1, "spacy")
+def as_lemmas(pairs: pd.DataFrame, text: Text) -> pd.DataFrame:
+    """`pairs` with lemmas as word1 and word2. Two different words never become one lemma.
+
+    *Deutscher* and *deutsch* would have a cosine of 1, so each keeps its own spelling.
+    """
+    words = pairs[["word1", "word2"]]
+    lemma = text.look_up([*words["word1"], *words["word2"]])
+    lemmas = words.apply(lambda side: side.map(lemma))
+    merged = lemmas["word1"] == lemmas["word2"]
+    lemmas[merged] = words[merged].map(lambda word: spell(word, text.corpus.language))
+    return pairs.assign(**lemmas)
+
+
 def make_task(name: str, listed: pd.DataFrame, text: Text) -> Task:
     """The task for a table from `read_pairs` or `read_questions`, in the lemmas of a text."""
-    lemma = text.look_up(_words(listed))
-    count = lemma.map(text.counts).fillna(0)
     if "question" not in listed:
-        words = listed[["word1", "word2"]]
-        items = listed.assign(frequency=words.apply(lambda side: side.map(count)).min(axis=1))
-        return Task(name, items, words.apply(lambda side: side.map(lemma)))
-    pairs = listed.assign(place=np.arange(len(listed)), word2=listed["candidate"].str.split())
-    pairs = pairs.explode("word2", ignore_index=True)
-    pairs = pairs.assign(word1=pairs["target"].map(lemma), word2=pairs["word2"].map(lemma))
+        pairs = as_lemmas(listed[["word1", "word2"]], text)
+        tokens = pairs.apply(lambda side: side.map(text.counts)).fillna(0)
+        return Task(name, listed.assign(frequency=tokens.min(axis=1)), pairs)
+    pairs = listed.assign(place=np.arange(len(listed)), word1=listed["target"])
+    pairs = pairs.assign(word2=listed["candidate"].str.split()).explode("word2", ignore_index=True)
+    pairs = as_lemmas(pairs, text)
     items = listed.groupby("question")["target"].agg(target="first", candidates="size")
-    return Task(name, items.assign(score=1.0, frequency=items["target"].map(count)), pairs)
+    tokens = pairs["word1"].map(text.counts).fillna(0).groupby(pairs["question"]).max()
+    return Task(name, items.assign(score=1.0, frequency=tokens), pairs)

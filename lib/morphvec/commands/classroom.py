@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from morphvec.commands.runner import defaults, find_notebooks, run_notebooks
 from morphvec.notebook.results import PROJECT
+from morphvec.vectors.contextual import REVISIONS, Encoder
 
 
 def pinned_environment() -> str:
@@ -36,5 +37,8 @@ def prepare(folder: Path, names: Sequence[str] = ()) -> None:
     for profile, files in chosen.items():
         with TemporaryDirectory() as scratch:
             run_notebooks(files, {"profile": [profile]}, Path(scratch))
+    if any(Path(file).name[:2] in ("13", "14") for file in chosen.get("full", ())):
+        for name in REVISIONS:
+            Encoder(name).keep()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "environment.yml").write_text(pinned_environment(), "utf-8")

@@ -75,4 +75,4 @@ def load(source: str | PathLike[str], seed: int = 0) -> list[pd.DataFrame]:
         return [read_spaced(*SOURCES["cotterell"].files(f"*.{part}.*")) for part in PARTS]
     if source == "nomlex":
         return split(nomlex().sample(frac=1, random_state=0), seed)
-    return load(*SOURCES[str(source)].files("*.derivations"), seed=seed)
+    return load(SOURCES[str(source)].files("*.derivations")[0], seed)

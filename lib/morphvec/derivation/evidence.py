@@ -63,7 +63,7 @@ class Meaning:
                 scores[rows] = self._learn(kind, vectors, candidates.iloc[rows])
             elif kind in self._directions:
                 scores[rows] = vectors @ self._directions[kind]
-        evidence = {"cosine": cosines, "direction": scores}
+        evidence: dict[str, np.ndarray] = {"cosine": cosines, "direction": scores}
         evidence |= {"has a vector": places >= 0, "base has one": bases >= 0}
         evidence["rarity"] = np.log1p(np.where(places >= 0, places, 2 * len(space)))
         return pd.DataFrame(evidence, candidates.index)

@@ -57,8 +57,8 @@ class Judge:
         """`questions` has the rows of each one's candidates, padded with -1."""
         steps = max(_FEWEST_STEPS, _EPOCHS * len(questions) // _BATCH)
         weights, decay = [self._hidden.weight, self._output], _DECAY / len(questions)
-        groups = [{"params": weights, "weight_decay": decay}, {"params": [self._hidden.bias]}]
-        optimizer = torch.optim.Adam(groups, _RATE)
+        optimizer = torch.optim.Adam(weights, _RATE, weight_decay=decay)
+        optimizer.add_param_group({"params": [self._hidden.bias], "weight_decay": 0})
         rate = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
         for _ in range(steps):
             rows = questions[torch.randperm(len(questions))[:_BATCH]]

@@ -65,6 +65,11 @@ class DerivationModel:
     without
         The evidence to leave out: any of "spelling", "frequency", "vectors" and "family".
 
+    Attributes
+    ----------
+    pairs
+        After `fit`, the distinct training pairs.
+
     Examples
     --------
     >>> verbs = "walk talk sing read paint teach kick help work jump bake dance".split()
@@ -160,7 +165,18 @@ class DerivationModel:
 
     @threadpool_limits.wrap(limits=1)  # the same sums on any number of cores
     def fit(self, train: pd.DataFrame) -> Self:
-        """Learn from a table of base, transformation and derived. It needs ten pairs or more."""
+        """Learn from pairs of words.
+
+        Parameters
+        ----------
+        train
+            Ten rows or more, with the columns `base`, `transformation` and `derived`.
+
+        Returns
+        -------
+        DerivationModel
+            This model.
+        """
         pairs = _checked(train, [*QUESTION, "derived"]).drop_duplicates(ignore_index=True)
         if len(pairs) < 10:
             raise MorphvecError(f"{len(pairs)} pairs are too few. Give a few dozen or more.")
@@ -184,10 +200,20 @@ class DerivationModel:
 
     @threadpool_limits.wrap(limits=1)
     def rank(self, test: pd.DataFrame, top: int = 10) -> pd.DataFrame:
-        """The `top` candidates for each row of base and transformation. Taught words come first.
+        """Give each question's best candidates. Taught words come first.
 
-        The columns are row (its place in `test`), base, transformation, rank, derived, score and
-        taught. A score is the candidate's share among all of the row's, from 0 to 1.
+        Parameters
+        ----------
+        test
+            The columns `base` and `transformation`.
+        top
+            The most candidates for a row.
+
+        Returns
+        -------
+        DataFrame
+            The columns `row` (its place in `test`), `base`, `transformation`, `rank`, `derived`,
+            `score` and `taught`. A score is the candidate's share among all of the row's.
         """
         self._check_fitted()
         check_whole("top", top)
@@ -218,7 +244,18 @@ class DerivationModel:
         return ranked[columns].sort_values(["row", "rank"], ignore_index=True)
 
     def predict(self, test: pd.DataFrame) -> pd.Series:
-        """The derived word for each row of base and transformation; missing if there is none."""
+        """Give each question's derived word.
+
+        Parameters
+        ----------
+        test
+            The columns `base` and `transformation`.
+
+        Returns
+        -------
+        Series
+            Indexed like `test`, and missing where the transformation is unknown or no rule fits.
+        """
         best = self.rank(test, 1).set_index("row")["derived"].astype("str")
         return best.reindex(range(len(test))).set_axis(test.index)
 

@@ -18,7 +18,7 @@ from morphvec.errors import unknown
 def fold(word: str, language: str | None) -> str:
     """A word as wordfreq lists it: *Straße* as *strasse*, and with no stress marks."""
     word = STRESS.sub("", word)
-    return preprocess_text(word, language) if language else word.casefold()
+    return preprocess_text(word, language) if language else word.casefold()  # type: ignore[arg-type]
 
 
 @cache

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -7,177 +8,279 @@ import pytest
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRETERIT
 from morphvec.data.corpus import Corpus
+from morphvec.data.fetching import Download
 from morphvec.data.paradigms import french
-from morphvec.data.sources import Download
-from morphvec.recovery import constructions, evaluation, shape
-from morphvec.recovery.lexicon import Lexicon
-from morphvec.recovery.model import retag
+from morphvec.notebook.boxes.cells import cells as box
+from morphvec.recovery import estimate, evaluation, priors, shape, splitting
+from morphvec.recovery import model as defaults
+from morphvec.recovery.lexicon import OTHER, Lexicon
 
 PAST = [PRETERIT, PARTICIPLE]
 CUES = {"A": "ka", "B": "lo", "C": "mu"}
 
 
+def paradigms(rows):
+    return pd.DataFrame(rows, columns=["lexeme", "cell", "form"])
+
+
+def speak(table, cues, size=3_000):
+    """A text in which a particle gives the cell of the next word, and those words' true cells."""
+    said, rng = table.sample(size, replace=True, random_state=0), np.random.default_rng(0)
+    lines = ([f"n{rng.integers(30)}", cues[row.cell], row.form, "."] for row in said.itertuples())
+    stream = (token for line in lines for token in [*((word, None, None) for word in line), None])
+    return Corpus.from_tokens("invented", stream, "xx"), said.set_axis(np.arange(size) * 4 + 2)
+
+
 @pytest.fixture(scope="module")
 def invented():
-    """A language where a particle gives the cell. Verbs 0-7 have three forms; 8 has two, 9 one."""
-    endings = [*["abc"] * 8, "aac", "aaa"]
-    rows = [
-        (f"v{n}", cell, f"v{n}{end}")
-        for n, ends in enumerate(endings)
-        for cell, end in zip(CUES, ends, strict=True)
-    ]
-    table, rng = pd.DataFrame(rows, columns=["lexeme", "cell", "form"]), np.random.default_rng(0)
-    said = table.sample(3_000, replace=True, random_state=0)
-    words = (
-        [f"n{rng.integers(30)}", CUES[verb.cell], verb.form, "."] for verb in said.itertuples()
+    """Verbs 0 to 7 have three forms; verb 8 has two, and verb 9 has one."""
+    table = paradigms(
+        (f"v{number}", cell, f"v{number}{ending}")
+        for number, endings in enumerate([*["abc"] * 8, "aac", "aaa"])
+        for cell, ending in zip(CUES, endings, strict=True)
     )
-    corpus = Corpus.from_tokens(
-        "invented", (t for line in words for t in [*((w, None, None) for w in line), None]), "xx"
-    )
-    return corpus, table, said["cell"].set_axis(np.arange(3_000) * 4 + 2)
+    return table, *speak(table, CUES)
+
+
+@pytest.fixture(scope="module")
+def english(brown):
+    return mv.learn_cells(brown, background=None)
 
 
 def test_two_way_and_three_way_syncretism_in_any_language(invented):
-    corpus, table, truth = invented
-    found = mv.recover_cells(corpus, table)
-    assert list(found) == ["form", "cell", "probability"]
-    assert found.index.equals(corpus.tokens.index[corpus.tokens["form"].isin(["v8a", "v9a"])])
-    assert (found["cell"] == truth[found.index]).all()
-    assert found["probability"].between(0.8, 1).all()
+    table, corpus, truth = invented
+    labels = mv.recover_cells(corpus, table, encoder=None)
+    assert list(labels) == ["form", "cell", "probability", "lexeme"]
+    assert labels.index.equals(truth.index[truth["form"].isin(["v8a", "v9a"])])
+    assert labels[["cell", "lexeme"]].equals(truth.loc[labels.index, ["cell", "lexeme"]])
+    assert labels["probability"].between(0.8, 1).all()
 
 
-def test_english_does_not_teach_another_languages_table(invented):
-    corpus, table, _ = invented
-    unnamed = replace(corpus, language="en")
-    pd.testing.assert_frame_equal(mv.recover_cells(unnamed, table), mv.recover_cells(corpus, table))
+def test_readings_cover_each_cell_and_add_up(invented):
+    table, corpus, _ = invented
+    readings = mv.learn_cells(corpus, table, encoder=None).readings("n1 lo v9a. n2 ka v8a.")
+    assert readings["token"].tolist() == [2] * 4 + [6] * 3
+    assert readings["cell"].fillna("").tolist() == ["", "A", "B", "C", "", "A", "B"]
+    assert readings.groupby("token")["probability"].sum().tolist() == pytest.approx([1, 1])
 
 
-def test_the_estimate_is_chance_when_contexts_say_nothing(invented):
-    corpus, table, _ = invented
-    assert evaluation.estimate_accuracy(corpus, table, ["A", "B"]).value > 0.99
-    forms = corpus.tokens["form"].where(~corpus.tokens["form"].isin(CUES.values()), "ka")
-    blind = replace(corpus, tokens=corpus.tokens.assign(form=forms))
-    assert evaluation.estimate_accuracy(blind, table, ["A", "B"]).value == pytest.approx(
-        0.5, abs=0.06
+def test_the_encoder_is_the_default_outside_english_and_french(invented, monkeypatch):
+    table, corpus, _ = invented
+
+    def refine(corpus, table, readings, encoder, seed):
+        return readings.assign(probability=1.0 * (readings["cell"] == "B"))
+
+    monkeypatch.setattr("morphvec.recovery.encoded.refine", refine)
+    assert set(mv.recover_cells(corpus, table)["cell"]) == {"B"}
+    quick = mv.recover_cells(corpus, table, encoder=None)
+    # Nor does the English background teach another language's table.
+    pd.testing.assert_frame_equal(mv.recover_cells(replace(corpus, language="en"), table), quick)
+
+
+def test_cells_that_nothing_tells_apart_share_the_probability_and_are_named(invented):
+    table = pd.concat([invented[0], invented[0].query("cell == 'C'").assign(cell="=D`")])
+    corpus, truth = speak(table, CUES | {"=D`": "ni"})
+    with pytest.warns(UserWarning, match="tells (C from =D`|=D` from C)"):
+        labels = mv.recover_cells(corpus, table, encoder=None)
+    twins = labels[labels["form"].str.endswith("c")]
+    assert twins["probability"].tolist() == pytest.approx([0.5] * len(twins))
+    assert (labels["cell"] == "A")[truth["cell"][labels.index] == "A"].all()
+    test = estimate.self_test(mv.learn_cells(corpus, table, encoder=None), corpus)
+    assert test.failed and test.tested < 0.2
+
+
+def test_a_feature_that_one_tense_shows_is_borrowed_by_another():
+    endings = {"V;FUT;1": "ai", "V;FUT;3": "a", "V;COND;1": "ais", "V;COND;3": "ais"}
+    table = paradigms(
+        (f"v{n}", cell, f"v{n}{end}") for n in range(9) for cell, end in endings.items()
+    )
+    corpus, truth = speak(table, {cell: "je" if cell[-1] == "1" else "il" for cell in endings})
+    labels = mv.recover_cells(corpus, table, encoder=None)
+    assert labels["cell"].equals(truth["cell"][labels.index])
+
+
+def test_a_frequent_word_that_a_rare_lexeme_happens_to_spell_gets_no_cell(invented):
+    table, corpus, _ = invented
+    stapling = paradigms([("staple", "A", "n3"), ("staple", "B", "n3"), ("staple", "C", "n3c")])
+    labels = mv.recover_cells(corpus, pd.concat([table, stapling]), encoder=None)
+    assert labels["cell"].isna().equals(labels["form"] == "n3")
+    assert labels["lexeme"].isna().equals(labels["form"] == "n3")
+
+
+def test_the_self_test_fails_when_contexts_say_nothing(invented):
+    table, corpus, _ = invented
+    test = estimate.self_test(mv.learn_cells(corpus, table, encoder=None), corpus)
+    assert test.accuracy.value > 0.99 and test.tested == pytest.approx(1) and not test.failed
+    blind, _ = speak(table, dict.fromkeys(CUES, "ka"))
+    test = estimate.self_test(mv.learn_cells(blind, table, encoder=None), blind)
+    assert test.chance == pytest.approx(0.4, abs=0.02)  # 2 parts at 1/2, and 3 at 1/3
+    assert test.accuracy.value == pytest.approx(test.chance, abs=0.06)
+    assert test.failed
+
+
+def test_counts_follow_the_contexts_and_not_an_even_split(invented):
+    table = invented[0]
+    corpus, truth = speak(
+        pd.concat([table, *[table.query("form == 'v9a' and cell == 'B'")] * 5]), CUES
+    )
+    counts = mv.count_cells(corpus, table, encoder=None).set_index(["lexeme", "cell"])
+    true = truth.groupby(["lexeme", "cell"]).size()
+    assert true["v9", "B"] > 4 * true["v9", "A"]
+    assert counts["tokens"].tolist() == pytest.approx(true.tolist(), rel=0.06)
+    assert true.between(counts["low"], counts["high"]).all()
+    assert counts["unambiguous"]["v8"].tolist() == [0, 0, true["v8", "C"]]
+
+
+def test_a_huge_table_is_cut_yet_a_new_text_keeps_its_forms(invented, monkeypatch):
+    table, corpus, _ = invented
+    monkeypatch.setattr(defaults, "_HUGE", 10)
+    unseen = paradigms([("new", "A", "newa"), ("new", "B", "newa")])
+    model = mv.learn_cells(corpus, pd.concat([table, unseen]), encoder=None)
+    assert "new" not in set(model.table["lexeme"])
+    assert model.label("n1 lo newa.")[["lexeme", "cell"]].to_numpy().tolist() == [["new", "B"]]
+
+
+def test_memory_does_not_follow_the_widest_form():
+    rows = [(f"w{n}", "A", f"w{n}") for n in range(50_000)] + [
+        ("x", f"C{n}", "x") for n in range(400)
+    ]
+    table = paradigms(rows)
+    tracemalloc.start()
+    lexicon = Lexicon.of(table)
+    priors.from_counts(lexicon, np.ones(len(lexicon.forms) + 1))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 25e6  # a row of 400 cells for each form would take 80 MB
+
+
+def test_english_nouns_get_no_cell_and_verbs_keep_theirs(english):
+    nouns = english.label("They paid the cost. He sat on the ground. It was a good set.")
+    assert nouns.dropna()["form"].tolist() == ["paid", "sat"]
+    verbs = english.label(
+        "She walked home. She has walked home. It was cut by him. They will cut it."
+    )
+    assert verbs["cell"].tolist() == [PRETERIT, PARTICIPLE, PARTICIPLE, "V;NFIN"]
+    assert english.label("He was very tired.")["cell"].tolist() == [PARTICIPLE]
+    assert english.label("Hello!").empty
+
+
+def test_capitals_change_nothing(english):
+    text = "they have walked home and he was called."
+    columns = ["cell", "probability"]
+    pd.testing.assert_frame_equal(
+        english.label(text.upper())[columns], english.label(text)[columns]
     )
 
 
-def test_one_page_gets_a_sound_answer(brown, write):
-    page = mv.read_corpus(
-        write("a.txt", "She walked home. She has walked home. It was cut by him. They will cut it.")
-    )
-    found = mv.recover_cells(page, background=brown)
-    assert found["form"].tolist() == ["walked", "walked", "cut", "cut"]
-    assert found["cell"].tolist() == [PRETERIT, PARTICIPLE, PARTICIPLE, "V;NFIN"]
-    assert mv.recover_cells(mv.read_corpus(write("b.txt", "Hello !")), background=brown).empty
-
-
-def test_brown_alone_is_accurate_and_calibrated(brown):
-    scored = evaluation.score(
-        brown, mv.recover_cells(brown, background=None), mv.read_paradigms("en"), PAST
-    )
-    assert scored["correct"].mean() > evaluation.commonest(scored, "form").mean() + 0.1
+def test_brown_alone_is_accurate_and_calibrated(brown, english):
+    labels = english.label(brown)
+    scored = evaluation.score(brown, labels, english.table, PAST)
+    assert scored["correct"].mean() > evaluation.controls(scored).mean().max() + 0.1
     assert scored["probability"].mean() == pytest.approx(scored["correct"].mean(), abs=0.04)
+    assert labels["cell"][brown.tags[labels.index] == "nn"].isna().mean() > 0.85
 
 
-def test_tags_and_lemmas_are_never_read(brown, tmp_path, monkeypatch):
-    text = brown.sample(30_000)
-    expected = mv.recover_cells(text, background=None)
-    monkeypatch.setenv("MORPHVEC_DATA", str(tmp_path))
+def test_tags_and_lemmas_are_never_read(brown):
+    text = brown.sample(10_000)
     bare = replace(text, tokens=text.tokens[["sentence", "form"]], tags=None)
-    pd.testing.assert_frame_equal(mv.recover_cells(bare, background=None), expected)
+    pd.testing.assert_frame_equal(
+        *(mv.recover_cells(each, background=None) for each in (bare, text))
+    )
 
 
-def test_nothing_to_learn_from(write):
+def test_a_cached_background_is_not_read_again(brown, write, monkeypatch):
+    read = []
+    monkeypatch.setattr(
+        defaults, "read_corpus", lambda name: read.append(name) or brown.sample(20_000)
+    )
+    monkeypatch.setitem(defaults.BACKGROUNDS, "en", "a sample")
+    page = mv.read_corpus(write("a.txt", "It was opened."))
+    assert [mv.recover_cells(page)["cell"][2] for _ in range(2)] == [PARTICIPLE] * 2
+    assert read == ["a sample"]
+
+
+@pytest.mark.parametrize("function", [mv.recover_cells, mv.learn_cells, mv.count_cells])
+def test_bad_arguments_are_explained(function, invented):
+    table, corpus, _ = invented
+    with pytest.raises(mv.MorphvecError, match="read_corpus"):
+        function("She walked.")
+    with pytest.raises(mv.MorphvecError, match="encoder must be"):
+        function(corpus, table, encoder=3)
     with pytest.raises(mv.MorphvecError, match="nothing to learn from"):
-        mv.recover_cells(mv.read_corpus(write("a.txt", "She thought so.")), background=None)
-    with pytest.raises(mv.MorphvecError, match="no paradigms for 'de'.*UniMorph"):
-        mv.recover_cells(mv.read_corpus(write("a.txt", "Sie ging."), "de"))
+        function(corpus, table.assign(form="absent"), encoder=None)
+    with pytest.raises(mv.MorphvecError, match="no paradigms for 'xx'.*UniMorph"):
+        function(corpus)
 
 
-TABLE = pd.DataFrame(
+def test_the_box_shows_every_form_and_says_why_it_has_none(english):
+    assert len(box(english, "<b>walked</b> " + "and talked " * 19).get_yticklabels()) == 20
+    with pytest.raises(
+        mv.MorphvecError, match="just one: went. The paradigms do not list: blorped"
+    ):
+        box(english, "went, blorped")
+
+
+TABLE = paradigms(
     [
         ("eat", PRETERIT, "ate"),
         ("eat", PARTICIPLE, "eaten"),
-        ("walk", PRETERIT, "walked"),
-        ("walk", PARTICIPLE, "walked"),
-    ],
-    columns=["lexeme", "cell", "form"],
+        *((verb, cell, verb + "ed") for verb in ("walk", "talk") for cell in PAST),
+    ]
 )
 
 
 def brown_like(line):
-    return Corpus.from_tokens(
-        "", [(word, None, tag) for word, tag in (item.split("/") for item in line.split())]
-    )
-
-
-def test_hiding_leaves_no_trace_of_the_contrast():
-    text, table, truth = evaluation.hide(
-        brown_like("Ate/vbd eaten/vbn walked/vbd"), TABLE, ["eat"], PAST
-    )
-    assert text.tokens["form"].tolist() == ["eat~", "eat~", "walked"]
-    assert truth.to_dict() == {0: PRETERIT, 1: PARTICIPLE}
-    assert evaluation.patterns(table).to_dict() == dict.fromkeys(
-        ["eat~", "walked"], " | ".join(PAST)
-    )
+    pairs = (item.split("/") for item in line.split())
+    return Corpus.from_tokens("", [(word, None, tag) for word, tag in pairs])
 
 
 def test_scoring_and_retagging_by_hand():
-    text = brown_like("ate/vbd walked/vbd walked/vbn walked/vbn walked/jj")
-    labels = pd.DataFrame({"cell": PRETERIT, "homograph": [0, 0, 0, 0.9]}, [1, 2, 3, 4])
+    text = brown_like("ate/vbd walked/vbd walked/vbn walked/vbn talked/vbd walked/jj walked/vbg")
+    labels = pd.DataFrame({"cell": [PRETERIT, PRETERIT, PARTICIPLE, None, None, None]}, range(1, 7))
+    assert evaluation.match(text, labels, TABLE)["status"].tolist()[3:] == [
+        "scored",
+        "the text gives no cell",
+        "the text's cell is none of the form's",
+    ]
     scored = evaluation.score(text, labels, TABLE)
-    assert scored["correct"].tolist() == [True, False, False]
-    assert evaluation.commonest(scored, "form").tolist() == [False, True, True]
-    assert retag(text, labels, TABLE).tokens["cell"].isin([PRETERIT]).tolist() == [True] * 4 + [
-        False
-    ]
+    assert scored["correct"].tolist() == [True, False, True, False]
+    chance, _, held_out, oracle = evaluation.controls(scored).T.to_numpy().tolist()
+    assert chance == [0.5] * 4
+    assert oracle == [0, 1, 1, 1]
+    assert held_out[0] == held_out[3] == 0  # the other tokens point the other way
+    cells = splitting.retag(text, labels, TABLE).tokens["cell"].astype("str").fillna("")
+    assert cells.tolist() == [PRETERIT] * 3 + [PARTICIPLE] + [""] * 3
 
 
-def test_constructions():
-    text = brown_like(
-        "he/pps x/vbd has/hvz never/rb x/vbn was/bedz x/vbn the/at x/vbn man/nn x/vbn and/cc x/vbn"
-    )
-    found = constructions.constructions(text, text.tokens.query("form == 'x'").index)
-    assert found.tolist() == [
-        "preterit",
-        "perfect",
-        "passive",
-        "adjectival",
-        "reduced relative",
-        "other participle",
-    ]
+def test_gold_is_matched_by_its_features():
+    table = paradigms([("x", "N;SG;NOM;INDF", "x"), ("x", "N;SG;ACC;INDF", "x")])
+    text = Corpus.from_tokens("", [("x", "x", "UPosTag=NOUN|Case=Acc|Number=Sing")] * 2, "is")
+    scored = evaluation.score(text, table[["cell"]], table)
+    assert scored["correct"].tolist() == [False, True]
 
 
 def test_the_commoner_lexeme_explains_a_shared_form():
-    table = pd.DataFrame(
-        [
-            ("see", "PST", "saw"),
-            ("see", "PRS", "see"),
-            ("saw", "PRS", "saw"),
-            ("saw", "PST", "sawed"),
-        ],
-        columns=list(TABLE),
-    )
-    lexicon = Lexicon.of(table)
-    _, weights = lexicon.explain(np.array([1_000, 10, 1_000, 0]))  # saw, sawed, see
-    assert dict(zip(lexicon.cells[lexicon.readings[0]], weights[0], strict=True)) == pytest.approx(
-        {"": 0, "PRS": 0.01, "PST": 1}, abs=0.005
-    )
+    rows = [
+        ("see", "PST", "saw"),
+        ("see", "PRS", "see"),
+        ("saw", "PRS", "saw"),
+        ("saw", "PST", "sawed"),
+    ]
+    lexicon = Lexicon.of(paradigms(rows))
+    prior, lexeme, _ = priors.from_counts(lexicon, np.array([1_000, 1_000, 10, 0]))
+    saw = (lexicon.form == 0) & (lexicon.cell != OTHER)
+    assert lexicon.cells[lexicon.cell[saw]].tolist() == ["PRS", "PST"]
+    assert lexicon.lexemes[lexeme[saw]].tolist() == ["saw", "see"]
+    assert prior[saw][0] / prior[saw][1] == pytest.approx(0.01, abs=0.005)
 
 
 def test_the_shape_of_a_paradigm(invented):
-    table = invented[1]
-    table = pd.concat([table, table.query("cell == 'C'").assign(cell="D")])
-    pairs = shape.pairs(shape.sharing(table))
-    assert pairs.loc[("C", "D")].tolist() == [1, "systematic"]
-    assert pairs.loc[("A", "B")].tolist() == [0.2, "accidental"]
-    assert shape.anchors(table, pd.Series({"v0a": 5}))[["forms", "tokens"]].T.to_dict("list") == {
-        "A": [8, 5],
-        "B": [8, 0],
-        "C": [0, 0],
-        "D": [0, 0],
-    }
+    table, corpus, truth = invented
+    assert shape.sharing(table).loc["A"].tolist() == [1, 0.2, 0.1]
+    assert shape.syncretisms(corpus, table)[["pattern", "tokens"]].to_numpy().tolist() == [
+        [("A", "B", "C"), (truth["form"] == "v9a").sum()],
+        [("A", "B"), (truth["form"] == "v8a").sum()],
+    ]
 
 
 def test_verbiste_templates(write, monkeypatch):
@@ -193,9 +296,10 @@ def test_verbiste_templates(write, monkeypatch):
         write("v.xml", "<l><v><i>redire</i><t>di:re</t></v></l>"),
     ]
     monkeypatch.setattr(Download, "files", lambda self: files)
-    found = evaluation.patterns(french.paradigms.__wrapped__())
-    assert found["redis"] == "V;IND;PRS;1;SG | V;IND;PRS;2;SG"
-    assert found["redites"] == "V;IND;PRS;2;PL | V;POS;IMP;2;PL"
+    table = french.paradigms.__wrapped__()
+    patterns = shape.patterns(table, table["form"]).map(" | ".join)
+    assert patterns["redis"] == "V;IND;PRS;1;SG | V;IND;PRS;2;SG"
+    assert patterns["redites"] == "V;IND;PRS;2;PL | V;POS;IMP;2;PL"
 
 
 @pytest.mark.parametrize(

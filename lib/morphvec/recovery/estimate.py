@@ -12,6 +12,7 @@ from morphvec.recovery.labelling import CellModel
 from morphvec.recovery.learning import learn
 from morphvec.recovery.shape import patterns
 
+type HeldOut = tuple[pd.DataFrame, pd.DataFrame]
 _FOLDS = 3
 _MAIN = 0.9  # the main patterns hold this share of the syncretic tokens
 _MOST_WORDS = 300_000
@@ -25,7 +26,6 @@ class SelfTest(NamedTuple):
     accuracy: stats.Estimate  # over the patterns that could be tested; n counts lexemes
     chance: float
     tested: float  # those patterns' share of the syncretic tokens
-    patterns: pd.DataFrame  # each main pattern's tokens, accuracy and chance
 
     @property
     def failed(self) -> bool:
@@ -33,7 +33,7 @@ class SelfTest(NamedTuple):
         return not (self.tested >= 0.5 and self.accuracy.low > self.chance)
 
 
-def _held_out(model: CellModel, corpus: Corpus) -> tuple[pd.DataFrame, np.ndarray]:
+def _held_out(model: CellModel, corpus: Corpus) -> HeldOut:
     """The unambiguous tokens, and each cell's chance in their contexts.
 
     The chances come from a learner that has met no token of the same lexeme in this text.
@@ -53,46 +53,47 @@ def _held_out(model: CellModel, corpus: Corpus) -> tuple[pd.DataFrame, np.ndarra
         chances += [
             state.suitability(clues) * state.base for _, clues in state.clues(contexts, places)
         ]
-    return pd.concat(tokens, ignore_index=True), np.concatenate(chances)
+    by_cell = pd.DataFrame(np.concatenate(chances), columns=lexicon.cells)
+    return pd.concat(tokens, ignore_index=True), by_cell
 
 
-def _weighted(sums: np.ndarray, weights: np.ndarray, axis: int = -1) -> np.ndarray:
-    return sums.sum(axis) / weights.sum(axis)
+def _ask(pattern: tuple[str, ...], due: pd.Series, held_out: HeldOut) -> pd.DataFrame:
+    """For the tokens of the cells in `due`: a weight, and as much again if their cell wins.
+
+    A cell weighs as its `due` tokens, and within it a lexeme as the root of its own, so that *be*
+    does not decide.
+    """
+    tokens, chances = held_out
+    asked = tokens[tokens["cell"].isin(due.index)]
+    right = chances.loc[asked.index, list(pattern)].idxmax(axis=1) == asked["cell"]
+    root = asked.groupby(["cell", "lexeme"])["cell"].transform("size") ** -0.5
+    weight = root / root.groupby(asked["cell"]).transform("sum") * asked["cell"].map(due)
+    return asked.assign(weight=weight, right=weight * right, chance=weight / len(pattern))
+
+
+def _weighted(values: np.ndarray, weights: np.ndarray, axis: int = -1) -> np.ndarray:
+    return np.average(values, axis, weights)
 
 
 def self_test(model: CellModel, corpus: Corpus) -> SelfTest:
-    """Estimate the accuracy with no gold: is *ate* taken for a preterit, if it could be *walked*?
-
-    Within a pattern a cell weighs as the tokens that the learner expects of it, and within a
-    cell a lexeme weighs as the root of its tokens, so that *be* does not decide.
-    """
+    """Estimate the accuracy with no gold: is *ate* taken for a preterit, if it could be *walked*?"""
     corpus = corpus.sample(_MOST_WORDS) if corpus.words > _MOST_WORDS else corpus
     readings = model.quick_readings(corpus).dropna(subset="cell")
     forms = corpus.folded()[readings["token"]].astype("str")
     readings["pattern"] = forms.map(patterns(model.table, forms)).to_numpy()
     sizes = readings.groupby("pattern")["probability"].sum().sort_values(ascending=False)
-    main = sizes[sizes.cumsum() - sizes < _MAIN * sizes.sum()]
-    tokens, chances = _held_out(model, corpus)
-    counts = tokens["cell"].value_counts()
-    tests, rows = [pd.DataFrame(columns=["lexeme", "right", "weight"], dtype=float)], []
-    for pattern, size in main.items():
+    held_out = _held_out(model, corpus)
+    counts, tests = held_out[0]["cell"].value_counts(), []
+    for pattern, size in sizes[sizes.cumsum() - sizes < _MAIN * sizes.sum()].items():
         due = readings[readings["pattern"] == pattern].groupby("cell")["probability"].sum()
         due = due[counts.reindex(due.index, fill_value=0) >= _FEWEST]
-        accuracy = np.nan
         if len(due) > 1 and due.sum() >= _MOSTLY * size:
-            asked = tokens[tokens["cell"].isin(due.index)]
-            options = model.state.lexicon.number(pattern)
-            answers = np.array(pattern)[chances[np.ix_(asked.index, options)].argmax(axis=1)]
-            root = asked.groupby(["cell", "lexeme"])["cell"].transform("size") ** -0.5
-            weight = root / root.groupby(asked["cell"]).transform("sum") * asked["cell"].map(due)
-            weight *= size / due.sum()
-            tests.append(
-                asked[["lexeme"]].assign(right=weight * (answers == asked["cell"]), weight=weight)
-            )
-            accuracy = tests[-1]["right"].sum() / size
-        rows.append((pattern, size, accuracy, 1 / len(pattern)))
-    table = pd.DataFrame(rows, columns=["pattern", "tokens", "accuracy", "chance"])
-    lexemes, tested = pd.concat(tests).groupby("lexeme").sum(), table.dropna()
-    overall = stats.resample(_weighted, lexemes["right"], lexemes["weight"], paired=True)
-    chance = tested["chance"] @ tested["tokens"] / max(tested["tokens"].sum(), 1e-9)
-    return SelfTest(overall, chance, tested["tokens"].sum() / max(sizes.sum(), 1e-9), table)
+            tests.append(_ask(pattern, due * size / due.sum(), held_out))
+    if not tests:
+        return SelfTest(stats.Estimate(np.nan, np.nan, np.nan, 0), np.nan, 0)
+    sums = pd.concat(tests).groupby("lexeme")[["right", "weight", "chance"]].sum()
+    accuracy = stats.resample(
+        _weighted, sums["right"] / sums["weight"], sums["weight"], paired=True
+    )
+    tested = sums["weight"].sum()
+    return SelfTest(accuracy, sums["chance"].sum() / tested, tested / sizes.sum())

@@ -18,6 +18,7 @@ from morphvec.recovery.priors import markedness
 
 type Encoder = bool | str | os.PathLike[str] | None
 _TRUST = 0.6  # the power of a learnt prior: EM is surer of a form's mix than a new token warrants
+_WELL_SHOWN = 0.2  # the share of tokens that must show a contrast for it to be trusted in full
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +52,23 @@ class CellModel:
         return Contexts(corpus, self.state.lexicon, self.state.classes)
 
     def _weigh(self, forms: np.ndarray, places: np.ndarray, clues: csr_array) -> pd.DataFrame:
-        """The readings of the tokens at `places`: first as another word, and then in each cell."""
-        state, guess = self.state, markedness(self.state.lexicon.cells)
+        """The readings of the tokens at `places`: first as another word, and then in each cell.
+
+        The less the text shows a cell apart from the likeliest one, the more their odds are left
+        to markedness. Otherwise EM grows sure of contrasts that it has made up.
+        """
+        state = self.state
         token, reading = state.lexicon.readings(forms[places])
         cell, prior = state.lexicon.cell[reading], state.prior[reading]
         suitability = state.suitability(clues)[token, cell].astype(float)
         outside = np.bincount(token, shares(suitability * prior, token) * (cell < FIRST_CELL))
-        weights = suitability * prior**_TRUST * guess[cell] ** (1 - _TRUST) * (cell >= FIRST_CELL)
-        twins = pd.factorize(token * len(guess) + state.twin[cell])[0]
-        weights = np.bincount(twins, weights)[twins] * shares(guess[cell], twins)
         outside = outside.clip(max=1 - 1e-9)[token]
-        probability = np.where(cell == OTHER, outside, (1 - outside) * shares(weights, token))
+        guess = markedness(state.lexicon.cells)[cell] * (cell >= FIRST_CELL)
+        learnt = suitability * (prior / guess.clip(1e-12)) ** _TRUST * (cell >= FIRST_CELL)
+        best = pd.Series(learnt * guess).groupby(token).idxmax().to_numpy(int)[token]
+        shown = (state.shown[cell[best], cell] / _WELL_SHOWN).clip(max=1)
+        among_cells = shares(guess * (learnt / learnt[best]) ** shown, token)
+        probability = np.where(cell == OTHER, outside, (1 - outside) * among_cells)
         columns = {"token": places[token], "cell": state.lexicon.cells[cell]}
         return pd.DataFrame(columns | {"probability": probability})[cell != NOUN]
 

@@ -17,7 +17,7 @@ from morphvec.data.corpus import Corpus
 from morphvec.recovery import priors
 from morphvec.recovery.contexts import Contexts
 from morphvec.recovery.lexicon import FIRST_CELL, Lexicon, shares
-from morphvec.recovery.twins import find_twins
+from morphvec.recovery.twins import compare_cells
 
 _PLENTY = 150  # a form with more tokens is thinned, so that a few verbs do not teach everything
 _OTHER_WORDS = 0.2  # examples of words outside the table, for each example from it
@@ -37,6 +37,7 @@ class State(NamedTuple):
     prior: np.ndarray  # each reading's share of its form's tokens
     lexeme: np.ndarray  # each reading's likeliest
     variant: np.ndarray  # each reading's share of its lexeme's tokens in that cell
+    shown: np.ndarray  # for each two cells, the share of tokens that show them apart
     twin: np.ndarray  # of each cell
     base: np.ndarray  # each cell's share of the examples
     bias: np.ndarray  # of each cell
@@ -101,13 +102,15 @@ def begin(corpus: Corpus, lexicon: Lexicon, seed: int) -> State:
     words = corpus.folded()
     counts = np.bincount(lexicon.look_up(words), minlength=len(lexicon.forms) + 1)
     prior, lexeme, variant = priors.from_counts(lexicon, counts)
-    twin = find_twins(lexicon, prior * counts[lexicon.form])
+    shown, twin = compare_cells(lexicon, prior * counts[lexicon.form])
     examples = prior * (counts * _examples(lexicon, counts))[lexicon.form]
     mass = np.bincount(lexicon.cell, examples) + 0.01 * priors.markedness(lexicon.cells)
     has = _features(lexicon.cells, mass)
     untrained = np.zeros(len(has), np.float32), has, np.zeros(0, int), has[:0]
     classes = word_classes(words, seed)
-    state = State(lexicon, classes, prior, lexeme, variant, twin, mass / mass.sum(), *untrained)
+    state = State(
+        lexicon, classes, prior, lexeme, variant, shown, twin, mass / mass.sum(), *untrained
+    )
     return state._replace(prior=state.even_prior())
 
 

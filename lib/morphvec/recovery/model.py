@@ -34,7 +34,7 @@ def _english_nouns() -> list[str]:
     return sorted(filter(str.isalpha, nouns - {word for word in adjectives if word[-2:] == "ed"}))
 
 
-@cached(1, "scikit-learn")
+@cached(2, "scikit-learn")
 def _quick_learner(
     text: pd.DataFrame | str, language: str, table: pd.DataFrame, english: bool, seed: int
 ) -> dict[str, Any]:

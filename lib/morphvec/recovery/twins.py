@@ -13,11 +13,12 @@ _STRAY = 2  # so many tokens show nothing
 _LEAST = 0.005  # the share of its tokens in which a cell must be shown apart from another
 
 
-def find_twins(lexicon: Lexicon, tokens: np.ndarray) -> np.ndarray:
-    """For each cell, a commoner one that nothing tells it from; or else the cell itself.
+def compare_cells(lexicon: Lexicon, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each two cells, the share of tokens that show them apart; and each cell's twin.
 
-    `tokens` are those expected of each reading. Two cells are told apart if the text shows their
-    difference, or a part of it, in any pair of cells: *mangerai* and *mangeras* show 1 against 2.
+    `tokens` are those expected of each reading. The text may show the difference, or a part of it,
+    in any pair of cells: *mangerai* and *mangeras* show 1 against 2. A cell's twin is a commoner
+    one that nothing tells it from, or else the cell itself.
     """
     shape = len(lexicon.forms) + 1, len(lexicon.cells)
     expected = csr_array((tokens, (lexicon.form, lexicon.cell)), shape)
@@ -27,22 +28,23 @@ def find_twins(lexicon: Lexicon, tokens: np.ndarray) -> np.ndarray:
     numbers = {own: cell for cell, own in parts.items()}
 
     @cache
-    def shown(lost: frozenset[str], gained: frozenset[str]) -> bool:
-        """Whether cells with `lost` have forms that they don't share when it turns to `gained`."""
+    def alone(lost: frozenset[str], gained: frozenset[str]) -> float:
+        """The share of the tokens with `lost` whose form would change if that became `gained`."""
         others = {cell: own - lost | gained for cell, own in parts.items() if lost <= own}
         cells = [cell for cell, other in others.items() if other in numbers]
         shared = together[cells, [numbers[others[cell]] for cell in cells]].sum()
-        return bool((1 - _LEAST) * totals[cells].sum() - shared > _STRAY)
+        return max(0, totals[cells].sum() - shared - _STRAY) / (totals[cells].sum() + 1)
 
-    def told_apart(first: int, second: int) -> bool:
+    shown = np.ones(together.shape, np.float32)
+    for first, second in np.argwhere(np.triu(together[FIRST_CELL:, FIRST_CELL:], 1)) + FIRST_CELL:
         lost, gained = parts[first] - parts[second], parts[second] - parts[first]
         singly = [(frozenset([one]), frozenset([other])) for one, other in product(lost, gained)]
-        return any(shown(*pair) and shown(*pair[::-1]) for pair in [(lost, gained), *singly])
-
+        both_ways = (min(alone(*pair), alone(*pair[::-1])) for pair in [(lost, gained), *singly])
+        shown[first, second] = shown[second, first] = max(both_ways)
     twin, leaders = np.arange(len(totals)), list[int]()
     for cell in sorted(parts, key=lambda cell: -totals[cell]):
-        mostly_with = (other for other in leaders if together[cell, other] > totals[cell] / 2)
-        twin[cell] = next((other for other in mostly_with if not told_apart(other, cell)), cell)
+        alike = (together[cell] > totals[cell] / 2) & (shown[cell] < _LEAST)
+        twin[cell] = next((other for other in leaders if alike[other]), cell)
         if twin[cell] == cell:
             leaders.append(cell)
-    return twin
+    return shown, twin

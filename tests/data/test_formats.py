@@ -254,7 +254,7 @@ def test_prose_that_is_a_little_like_columns_or_trees(write, content):
     [
         "Boats NNS boat B-NP\nsank VBD sink B-VP\n. . . O\n",
         "Boats\tBoats\tboat\tNNS\nsank\tsank\tsink\tVBD\n.\t.\t.\t.\n",
-        "Boats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\ty\n",
+        "# a comment\nBoats\tboat\tnn2\nsank\tsink\tvvd\n.\t.\ty\n",
         "Boats\tboat\tNOUN\t_\nsank\tsink\tVERB\tTense=Past|VerbForm=Fin\n.\t.\tPUNCT\t_\n",
     ],
 )

@@ -217,7 +217,7 @@ def test_glove_s_words_with_spaces_and_fasttext_s_models(write):
         (mv.read_families, "family familiar\n", [[0, "family"], [0, "familiar"]]),
         (
             mv.read_questions,
-            "answer,question,target,pos,choice1,choice2\n2,1,wet,ADJ,dry,damp\n",
+            "answer,question,target,pos,choice2,choice1\n2,1,wet,ADJ,damp,dry\n",
             [[0, "wet", "dry", False], [0, "wet", "damp", True]],
         ),
         (mv.read_derivations, "tie\tuntie\tV:V\tun-\n", [["tie", "un-", "untie"]]),
@@ -246,6 +246,7 @@ def test_a_table_is_read_by_its_headings_or_as_it_is_published(write, read, cont
         (mv.read_pairs, "word1,word2,frequency\na,b,3\n", "Which is the score"),
         (mv.read_pairs, "score,word1,other\n1,a,b\n", "word1, word2, score"),
         (mv.read_families, "7,row\n7,rower\n", "family, word"),
+        (mv.read_families, "word,family\n#NAME?,7\nrow,7\n", "line 2"),
         (mv.read_families, "root,word\nrow,rower\n", "family, word"),
         (mv.read_questions, "1,wet,dry,damp,2\n", "header names target"),
         (mv.read_derivations, "Basis,Typ,Ableitung\nrudern,AGENT,Ruderer\n", "base, transf"),

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from morphvec.data import tagsets
-from morphvec.data.corpus import Corpus, join, map_types
+from morphvec.data.corpus import Corpus, is_word, join, map_types
 from morphvec.data.fetching import Archive, Download
 from morphvec.data.readers.files import find_files
 from morphvec.data.readers.layouts import share
@@ -79,7 +79,7 @@ def _read_path(
 ) -> Corpus:
     files, chosen = find_files(path, format, encoding)
     corpus = load(path.resolve().name, files, chosen, language, encoding)
-    if not corpus.words:
+    if not any(map(is_word, corpus.tokens["form"].cat.categories)):
         raise MorphvecError(f"{path} holds no words. Check that it is the right file.")
     if tagset is None and chosen in ("tagged", "vertical"):
         _check_tags(corpus, path, named=format is not None)

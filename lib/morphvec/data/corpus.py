@@ -132,24 +132,9 @@ class Corpus:
     def from_tokens(
         cls, name: str, stream: Iterable[Token | None], language: str = "en"
     ) -> "Corpus":
-        """Collect a reader's stream. Only distinct tokens are ever held as Python objects."""
-        numbers: dict[Token | None, int] = defaultdict(count().__next__, {None: -1})
-        codes = np.fromiter(map(numbers.__getitem__, stream), np.int32)
-        real = codes >= 0
-        first = np.concatenate([[True], ~real])[:-1][real]
-        codes = codes[real]
-        sentence = np.cumsum(first, dtype=np.int32)
-        sentence -= 1
-        distinct = [token for token in numbers if token is not None]
-        forms = [token if isinstance(token, str) else token[0] for token in distinct]
-        lemmas = [None if isinstance(token, str) else token[1] for token in distinct]
-        tags = [None if isinstance(token, str) else token[2] for token in distinct]
-        form, lemma, tag = (
-            _spread([text and unicodedata.normalize("NFC", text) for text in column], codes)
-            for column in (forms, lemmas, tags)
-        )
-        tokens = pd.DataFrame({"sentence": sentence, "form": form, "lemma": lemma}, copy=False)
-        return cls(name, tokens, pd.Series(), language).with_tags(pd.Series(tag))
+        """A corpus of some tokens, each a form or (form, lemma, tag). None ends a sentence."""
+        corpus = collect(stream)
+        return replace(corpus, name=name, language=language).with_tags(corpus.tags)
 
     def with_tags(self, tags: pd.Series) -> "Corpus":
         """The same tokens with other tags, and the cells that those name."""
@@ -208,6 +193,27 @@ class Corpus:
             tags=self.tags[rows].reset_index(drop=True),
             rows=kept if self.files else None,
         )
+
+
+def collect(stream: Iterable[Token | None]) -> Corpus:
+    """A reader's stream, as yet without cells. Only distinct tokens are ever held as Python objects."""
+    numbers: dict[Token | None, int] = defaultdict(count().__next__, {None: -1})
+    codes = np.fromiter(map(numbers.__getitem__, stream), np.int32)
+    real = codes >= 0
+    first = np.concatenate([[True], ~real])[:-1][real]
+    codes = codes[real]
+    sentence = np.cumsum(first, dtype=np.int32)
+    sentence -= 1
+    distinct = [token for token in numbers if token is not None]
+    forms = [token if isinstance(token, str) else token[0] for token in distinct]
+    lemmas = [None if isinstance(token, str) else token[1] for token in distinct]
+    tags = [None if isinstance(token, str) else token[2] for token in distinct]
+    form, lemma, tag = (
+        _spread([text and unicodedata.normalize("NFC", text) for text in column], codes)
+        for column in (forms, lemmas, tags)
+    )
+    tokens = pd.DataFrame({"sentence": sentence, "form": form, "lemma": lemma}, copy=False)
+    return Corpus("", tokens, pd.Series(tag))
 
 
 def join(name: str, corpora: Sequence[Corpus]) -> Corpus:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from morphvec.cache import cached, checksum
-from morphvec.data.corpus import Corpus
+from morphvec.data.corpus import Corpus, collect
 from morphvec.data.readers.files import read_files
 from morphvec.data.readers.packaged import read_framenet, read_klexikon
 
@@ -16,8 +16,8 @@ def _read_tokens(
     files: list[Path], contents: str, format: str, language: str, encoding: str | None
 ) -> Corpus:
     if format in _PACKAGED:
-        return Corpus.from_tokens("", _PACKAGED[format](files), language)
-    return Corpus.from_tokens("", read_files(files, format, language, encoding), language)
+        return collect(_PACKAGED[format](files))
+    return collect(read_files(files, format, language, encoding))
 
 
 def load(
@@ -26,4 +26,5 @@ def load(
     """The files as one corpus. They are parsed again only if their contents change."""
     corpus = _read_tokens(files, checksum(files, name), format, language, encoding)
     treebank = tuple(file.resolve() for file in files) if format == "conllu" else ()
-    return replace(corpus, name=name, files=treebank, encoding=encoding).with_tags(corpus.tags)
+    corpus = replace(corpus, name=name, language=language, files=treebank, encoding=encoding)
+    return corpus.with_tags(corpus.tags)

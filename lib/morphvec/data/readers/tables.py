@@ -24,6 +24,8 @@ _HEADING = re.compile(  # two of these in a first row make it a header, whatever
     r"(s|id|\d)?|id"
 )
 _LABEL = re.compile(r"\w[;(|]\w|[a-z]\.[a-z]{2}|^[A-Z.:-]{2,}$")  # V;PST, nom.pl or AGENT
+# No comments, although they start with #: a rated hashtag, and a spreadsheet's #NAME? or #N/A.
+_MISTAKEN = re.compile(r"#\w+\t[^\t]*\t-?\d|#([A-Z/0]+[!?]|N/A)\t")
 
 type FilePath = str | os.PathLike[str]
 
@@ -201,7 +203,7 @@ def read_rows(
             # In UniMorph a lexeme may start with #, and then its form does too.
             if fields and (fields[0][:1] != "#" or re.match(r"#\S*\t#.*;", "\t".join(fields))):
                 table.rows[line] = fields
-            elif fields and re.fullmatch(r"#\w+", fields[0]) and _numeric(fields[2:3]):
+            elif fields and _MISTAKEN.match("\t".join(fields)):
                 table.rows[line] = fields
                 raise table.fault(line, "If it is a comment, put a space after the #.")
     except (csv.Error, BadZipFile, KeyError) as error:

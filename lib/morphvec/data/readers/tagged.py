@@ -69,6 +69,8 @@ def read_vertical(file: Path, language: str, encoding: str | None) -> Iterator[T
     def split(line: str) -> tuple[Token | None, ...]:
         if (markup := MARKUP.fullmatch(line)) or not line.strip() or line.startswith("-DOCSTART-"):
             return (None,) * (not markup or markup[1] in _ENDS_SENTENCE)
+        if line.startswith("# ") and separator and separator not in line:  # a comment
+            return ()
         line = unescape(line, {"&quot;": '"', "&apos;": "'"}) if marks else line
         fields = [*map(str.strip, line.split(separator)), *[""] * (max(places) + 2)]
         if not (form := fields[0]):

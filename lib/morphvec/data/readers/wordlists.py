@@ -117,6 +117,7 @@ def read_questions(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
     header, lines = table.take_header(_QUESTION), list(table.rows.values())
     if header:
         choices = [at for at, text in enumerate(table.headings) if re.fullmatch(_CANDIDATE, text)]
+        choices.sort(key=lambda at: (len(table.headings[at]), table.headings[at]))  # 9 before 10
         lines = table.columns([header["target"], *choices, header["answer"]])
     rows = []
     for question, (line, fields) in enumerate(zip(table.rows, lines, strict=True)):

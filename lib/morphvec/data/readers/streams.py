@@ -87,7 +87,7 @@ def read_lines(file: Path, encoding: str | None) -> Iterator[str]:
 class _StandardEntities(etree.Resolver):
     """Stands in for any external DTD, which is never read. It declares `&eacute;` and its like."""
 
-    def resolve(self, url: str, name: str, context: Any) -> Any:  # type: ignore[override]
+    def resolve(self, url: str, name: str, context: Any) -> Any:
         declared = (f'<!ENTITY {name} "&#38;#{code};">' for name, code in name2codepoint.items())
         return self.resolve_string("".join(declared), context, base_url=None)
 

@@ -84,9 +84,9 @@ class Table:
                 return {name: places[0] for name, places in matches.items() if len(places) == 1}
         first = next((place for place, (_, fields) in enumerate(top) if fields[1:]), 0)
         line, fields = top[first]
-        headings = {*filter(_HEADING.fullmatch, map(_plain, fields))}
+        known = {*filter(_HEADING.fullmatch, map(_plain, fields))}
         coded = any(is_number(text) or ";" in text for text in fields)
-        if len(headings) > 1 and not coded:
+        if len(known) > 1 and not coded:
             raise self.fault(line, f"{self.advice} If this is no header, move it further down.")
         self._drop(top[: first * titles])
         return {}

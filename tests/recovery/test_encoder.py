@@ -128,9 +128,9 @@ def test_joining_multiplies_odds():
 
 
 def test_a_long_text_spends_the_encoder_on_its_doubts():
-    readings = even_readings(text_of("walked " * 1_000), 0)
-    readings["probability"] = [0, 0.999, 0.001] * 600 + [0, 0.6, 0.4] * 400
-    assert set(encoded.doubtful(readings)["token"]) == set(range(600, 1_000))
+    readings = even_readings(text_of("walked " * 2_000), 0)
+    readings["probability"] = [0, 0.999, 0.001] * 600 + [0, 0.6, 0.4] * 1_400
+    assert set(encoded.doubtful(readings)["token"]) == set(range(600, 2_000))
 
 
 @pytest.mark.parametrize("most", [40_000, 120])

@@ -13,8 +13,8 @@ from morphvec.recovery import lessons, substitution, transfer
 from morphvec.vectors.contextual import ENGLISH, MULTILINGUAL, REVISIONS, Encoder
 
 _TAUGHT = Path(__file__).with_name("taught.csv")
-_SURE = 0.97  # in a long text, a token that the quick learner is so sure of is left to it
-_LEAST = 300  # tokens that the encoder is asked about, however sure the quick learner is
+_SURE = 0.99  # in a long text, a token that the quick learner is so sure of is left to it
+_LEAST = 1_000  # tokens that the encoder is asked about, however sure the quick learner is
 # The weights of the vote, the map and the quick learner, as chosen on development texts.
 _VOTE, _MAP, _QUICK = 1.2, 0.9, 0.4
 _TRUST = (0.63, 0.78, 0.84), (0.28, 0.9, 1.05)  # results of the self-test, and the power at each

@@ -77,13 +77,11 @@ def _regress(tasks: Sequence[_Task], start: np.ndarray, decay: Any, steps: int) 
         weights = (start + scale * flat.reshape(start.shape)).astype(np.float32)
         loss, gradient = 0.0, np.zeros_like(weights)
         for (lesson, inputs, design, targets), (token, cell) in zip(tasks, options, strict=True):
-            scores = (inputs @ weights @ design).clip(-40, 40)  # so that no exponential overflows
+            scores = (inputs @ weights @ design).clip(-40, 40)  # tinier chances are slow
             chances = softmax(scores, axis=1)
             allowed = chances[token, cell] + 1e-30
-            if targets is None:
-                wanted = allowed / np.bincount(token, allowed)[token]
-            else:
-                wanted = targets[token, cell]
+            posterior = allowed / np.bincount(token, allowed)[token]
+            wanted = posterior if targets is None else targets[token, cell]
             shares = (lesson.weights / lesson.weights.sum() / len(tasks)).astype(np.float32)
             loss += shares[token] @ rel_entr(wanted, allowed, dtype=float)
             chances[token, cell] -= wanted

@@ -133,9 +133,10 @@ def test_a_long_text_spends_the_encoder_on_its_doubts():
     assert set(encoded.doubtful(readings)["token"]) == set(range(600, 2_000))
 
 
-@pytest.mark.parametrize("most", [40_000, 120])
+@pytest.mark.parametrize("most", [40_000, 100])
 def test_case_is_recovered_without_tags_also_beyond_the_sample(alpha, encoder, most, monkeypatch):
     monkeypatch.setattr(lessons, "_MOST", most)
+    monkeypatch.setattr(lessons, "_STRETCH", 9)
     monkeypatch.setattr(transfer, "_ENOUGH", 1)
     table, model = attested(alpha), mv.learn_cells(alpha, attested(alpha), None, encoder=None)
     readings = model.readings(alpha).dropna().assign(probability=0.5)

@@ -11,7 +11,7 @@ from morphvec.data.cells import match
 from morphvec.data.corpus import Corpus
 from morphvec.vectors.contextual import Encoder
 
-_MOST = 40_000  # words to learn from
+_MOST, _STRETCH = 40_000, 500  # tokens to learn from, and how many of them are drawn together
 _PLENTY = 5  # the tokens of a form with more count for less, so that a few don't teach everything
 _MODELS = 50_000  # forms of the table, from whose endings other forms' cells are guessed
 _PLAUSIBLE = 0.1  # the share of an ending's forms that fill a cell, if it is to be guessed
@@ -67,9 +67,10 @@ def prepare(
     corpus: Corpus, table: pd.DataFrame, readings: pd.DataFrame, encoder: Encoder, seed: int = 0
 ) -> Lesson:
     """The lesson of a text, or of a sample of a long one. `readings` are the quick learner's."""
-    lengths = np.diff(corpus.bounds())
-    drawn = np.random.default_rng(seed).random(len(lengths)) * lengths.sum() < _MOST
-    read = np.flatnonzero(np.repeat(drawn, lengths))
+    stretch = np.arange(len(corpus.tokens)) // _STRETCH
+    drawn = np.random.default_rng(seed).random(stretch[-1] + 1) * len(stretch) < _MOST
+    drawn[stretch[readings["token"].iloc[0]]] = True  # so that the lesson is never empty
+    read = np.flatnonzero(drawn[stretch])
     forms = pd.Series(corpus.folded().array[read], dtype="str", name="form")
     counts = forms.value_counts()
     listed = table.loc[table["form"].isin(counts.index), ["form", "cell"]].drop_duplicates()
@@ -90,17 +91,8 @@ def prepare(
     moments = np.array([vectors.mean(axis=0), vectors.var(axis=0)])
     sentences = corpus.tokens["sentence"].iloc[read].reset_index(drop=True)
     contexts = _contexts(forms, sentences, listed.sort_values("cell"))[places]
-    return Lesson(
-        read[places],
-        cells,
-        allowed,
-        in_table,
-        weights,
-        vectors[places],
-        contexts,
-        moments,
-        len(read),
-    )
+    rows, vectors = read[places], vectors[places]
+    return Lesson(rows, cells, allowed, in_table, weights, vectors, contexts, moments, len(read))
 
 
 def with_gold(lesson: Lesson, corpus: Corpus) -> Lesson:

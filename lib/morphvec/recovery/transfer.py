@@ -25,9 +25,7 @@ _DECAY = 0.03  # of weights that start from nothing
 _LOYALTY = 0.2  # the decay of borrowed weights towards what they were
 _ENOUGH = 500  # tokens. With fewer, both decays grow
 _ENDING = 0.35  # how much of a pattern's mean score is put down to its forms' endings
-_CONSTANT = (
-    3.0  # an input that is the same for all tokens, through which a feature's rate is learnt
-)
+_CONSTANT = 3.0  # an input that all tokens share, through which a feature's rate is learnt
 
 
 class _Task(NamedTuple):

@@ -102,5 +102,6 @@ def calibration(scored: pd.DataFrame) -> pd.DataFrame:
     rows = {
         band["probability"].mean(): stats.share(band["correct"], band["lexeme"])
         for _, band in named.groupby(bands, observed=True)
+        if len(band) >= 20
     }
     return pd.DataFrame(list(rows.values()), pd.Index(rows, name="probability"))

@@ -114,12 +114,9 @@ def begin(corpus: Corpus, lexicon: Lexicon, seed: int) -> State:
     return state._replace(prior=state.even_prior())
 
 
-def _regress(state: State, batches: list[tuple[np.ndarray, csr_array]]) -> State:
-    """Fit the weights to batches of forms and clues, by gradient descent with momentum.
-
-    Forms' own priors are left out, or the cells would come to stand for classes of lexemes.
-    """
-    lexicon, prior = state.lexicon, state.even_prior()
+def _regress(state: State, batches: list[tuple[np.ndarray, csr_array]], prior: np.ndarray) -> State:
+    """Fit the weights to batches of forms and clues, by gradient descent with momentum."""
+    lexicon = state.lexicon
     seen = sum(clues.sum(axis=0) for _, clues in batches)
     active = np.flatnonzero(seen >= 2 + len(batches) // 8)
     lessons = [
@@ -179,5 +176,8 @@ def learn(first: State, contexts: Contexts, seed: int, hidden: np.ndarray | None
     places = rng.permutation(places)[: _WORK // first.features.shape[1]]
     for _ in range(_ROUNDS if len(places) >= 50 else 0):
         batches = [(forms[batch], clues) for batch, clues in state.clues(contexts, places)]
-        state = _recount(_regress(state, batches), batches, first)
+        # Without a background to hold them, forms' own priors would turn the cells into classes of
+        # lexemes, so the regression is then fitted without them.
+        prior = state.prior if len(first.known) else state.even_prior()
+        state = _recount(_regress(state, batches, prior), batches, first)
     return state

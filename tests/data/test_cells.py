@@ -125,3 +125,8 @@ def test_the_english_table_invents_no_prefixed_forms():
     forms = set(mv.read_paradigms("en")["form"])
     assert {"interleaved", "underlay", "unwound", "overhung"} <= forms
     assert forms.isdisjoint({"interleft", "underlied", "overlied", "unwinded", "overhanged"})
+
+
+def test_a_unimorph_row_with_no_form_is_a_gap(write):
+    file = write("xyz", "beware\tbeware\tV;NFIN\nbeware\t\tV;PST\n")
+    assert mv.read_paradigms(file)["cell"].tolist() == ["V;NFIN"]

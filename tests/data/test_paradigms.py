@@ -1,8 +1,8 @@
 import pytest
+from morphvec.syncretism.verbs import choose_references, corpus_verbs
 
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRESENT_PARTICIPLE, PRETERIT, THIRD_SINGULAR
-from morphvec.syncretism.verbs import choose_references, corpus_verbs
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,10 @@ def respell(table: pd.DataFrame, forms: pd.Index) -> pd.DataFrame:
     unlisted = ~omissions["written"].isin(spelt[spelt.isin(written)])
     optional = _optional(listed, written, omissions[unlisted])
     bare = spelt[marked]
-    for letter, mark in sorted(optional):
-        bare = bare.str.replace(f"({re.escape(letter)}[{_MARKS}]*){mark}", r"\1", regex=True)
+    for letter in sorted(optional):
+        bare = bare.str.replace(
+            f"({re.escape(letter[0])}[{_MARKS}]*){letter[1]}", r"\1", regex=True
+        )
     usual = table.assign(form=table["form"].mask(marked, _together(bare)))
     variants = omissions.loc[[letters <= optional for letters in omissions["omitted"]]]
     variants = table[marked].assign(listed=spelt).merge(variants.astype({"listed": "str"}))

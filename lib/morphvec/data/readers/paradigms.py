@@ -21,7 +21,8 @@ def read_table(path: Path, encoding: str | None = None) -> pd.DataFrame:
     table = read_rows(path, encoding, expected, 3, "\t, ;")
     header = table.take_header(_HEADINGS)
     for line, fields in list(table.rows.items()):
-        if not _GAPS.isdisjoint(fields):
+        empty = not header and len(fields) == 3 and not fields[1]  # UniMorph's way to mark a gap
+        if empty or not _GAPS.isdisjoint(fields):
             del table.rows[line]
         elif not header and len(fields) > 3:
             cell, segments = fields[2:4]

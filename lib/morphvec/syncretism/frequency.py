@@ -12,14 +12,14 @@ from morphvec import stats
 BANDS = (100, 300, 1_000)  # the edges, in tokens
 
 
-def _line(bins: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[float]:
+def _line(bins: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The r, slope and intercept of the least-squares line through the bins' means."""
     sizes = np.bincount(bins)
     x, y = (np.bincount(bins, values)[sizes > 0] / sizes[sizes > 0] for values in (x, y))
     dx, dy = x - x.mean(), y - y.mean()
     slope = dx @ dy / (dx @ dx or np.inf)
     r = dx @ dy / (np.sqrt((dx @ dx) * (dy @ dy)) or np.inf)
-    return [r, slope, y.mean() - slope * x.mean()]
+    return np.array([r, slope, y.mean() - slope * x.mean()])
 
 
 def binned_fit(lexemes: pd.DataFrame, bins: pd.Series, name: str = "") -> dict[str, stats.Score]:

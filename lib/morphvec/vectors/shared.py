@@ -47,7 +47,7 @@ def make_noise(counts: np.ndarray, exponent: float, rng: np.random.Generator) ->
 
 
 @njit(fastmath=True, error_model="numpy", inline="always")
-def _error(score: float, is_context: bool, weight: float) -> float:
+def _error(score: Any, is_context: bool, weight: Any) -> Any:
     """The label less the predicted chance. A negative counts `weight` times."""
     place = np.uint32(min(max(score, float32(-8)), float32(7.99)) * float32(64) + float32(512.5))
     chance = _SIGMOID[place & 1023]  # the mask keeps even a NaN inside the table

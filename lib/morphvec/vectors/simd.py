@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function, pack_array, unpack_tuple
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
+intrinsic: Any = extending.intrinsic  # callers leave out the first argument of each
 _LANES = 16  # 64 bytes, a line of the processor's cache
 _BLOCK = ir.VectorType(ir.FloatType(), _LANES)
 _FAST = ("fast",)  # sums may be taken in any order

@@ -286,5 +286,5 @@ def test_the_pair_box(english):
 
 
 def test_no_parser_for_a_language():
-    with pytest.raises(mv.MorphvecError, match="parsers for en and de"):
+    with pytest.raises(mv.MorphvecError, match="for English and German"):
         mv.parse(Corpus.from_tokens("", [("oui", None, None)], "fr"))

@@ -20,7 +20,7 @@ _ENDING = 3  # letters at which a word may part from the one whose family it joi
 def _adopted(word: str, lexicon: pd.DataFrame) -> pd.DataFrame:
     """The lexicon, where a word that it lacks has joined the family of one that only ends otherwise."""
     alike = lexicon[lexicon["word"].str.startswith(word[: max(5, len(word) - _ENDING)])]
-    shared = alike["word"].map(lambda other: len(commonprefix([word, other])))
+    shared = alike["word"].map(lambda other: len(commonprefix([word, other]))).astype(int)
     shared = shared[alike["word"].str.len() <= shared + _ENDING]
     if len(word) < 5 or shared.empty or (alike["word"] == word).any():
         return lexicon

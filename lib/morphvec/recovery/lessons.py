@@ -38,12 +38,13 @@ def guess_cells(forms: pd.Series, table: pd.DataFrame) -> pd.DataFrame:
     known = table.loc[table["form"].isin(models), ["form", "cell"]].drop_duplicates()
     guesses = []
     for length in (5, 4, 3, 2):
-        ending = known["form"].str[-length:].rename("ending")
-        support = ending.map(known["form"].groupby(ending).nunique())
-        share = known["form"].groupby([ending, known["cell"]]).transform("size") / support
-        likely = known.assign(form=ending)[(support >= 8) & (share >= _PLAUSIBLE)].drop_duplicates()
         asked = pd.DataFrame({"form": forms, "ending": forms.str[-length:]})
-        guesses.append(asked.merge(likely.rename(columns={"form": "ending"}))[["form", "cell"]])
+        alike = known.assign(ending=known["form"].str[-length:])
+        alike = alike[alike["ending"].isin(asked["ending"])]
+        support = alike.groupby("ending")["form"].transform("nunique")
+        share = alike.groupby(["ending", "cell"])["form"].transform("size") / support
+        likely = alike.loc[(support >= 8) & (share >= _PLAUSIBLE), ["ending", "cell"]]
+        guesses.append(asked.merge(likely.drop_duplicates())[["form", "cell"]])
         forms = forms[~forms.isin(guesses[-1]["form"])]
     return pd.concat(guesses)
 

@@ -223,3 +223,8 @@ def test_the_version_is_the_one_to_cite(capsys):
         main(["--version"])
     assert capsys.readouterr().out == f"morphvec {mv.__version__}\n"
     assert f"version: {mv.__version__}\n" in (PROJECT / "CITATION.cff").read_text()
+
+
+def test_another_language_needs_its_own_text():
+    with pytest.raises(mv.MorphvecError, match="example text is English"):
+        Run("a", {"language": "de"}).read()

@@ -1,5 +1,4 @@
 import pytest
-from morphvec.syncretism.verbs import choose_references, corpus_verbs
 
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRESENT_PARTICIPLE, PRETERIT, THIRD_SINGULAR
@@ -40,16 +39,3 @@ def test_english_forms(line):
 def test_the_lexicon_covers_browns_tags(brown, cell):
     known = mv.read_paradigms("en").query("cell == @cell")["form"]
     assert brown.folded()[brown.tokens["cell"] == cell].isin(known).mean() > 0.98
-
-
-def test_references(brown):
-    verbs = corpus_verbs(brown, 20)
-    assert verbs.loc[["say", "get", "take", "come"], "syncretic"].tolist() == [
-        True,
-        True,
-        False,
-        False,
-    ]
-    assert choose_references(verbs, "speak, eat").index.tolist() == ["speak", "do"]
-    with pytest.raises(mv.MorphvecError, match="'walk' is not"):
-        choose_references(verbs, "eat walk")

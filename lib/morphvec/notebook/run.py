@@ -80,6 +80,11 @@ class Run:
 
         source = self.parameters.get("corpus")
         options = {name: self.parameters[name] for name in _READING if name in self.parameters}
+        if source is None and options.get("language", "en") != "en":
+            raise MorphvecError(
+                f"The example text is English. For language {options['language']!r}, give a text "
+                "of your own as corpus."
+            )
         return read_corpus(
             (default or self.defaults.corpus) if source is None else source, **options
         )

@@ -190,6 +190,21 @@ def legend(axes: Axes) -> None:
     figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=12)
 
 
+def versus(axes: Axes, tests: pd.DataFrame) -> None:
+    """A line for each row of `claims.csv`, under its index: our value, and what it is set against."""
+    places, ours = np.arange(len(tests)), tests["claim"].str.startswith("O").to_numpy()
+    for rows, colour, label in ((~ours, METHOD, "the paper's method"), (ours, OURS, "our method")):
+        if rows.any():
+            axes.hlines(places[rows], tests["low"][rows], tests["high"][rows], colour, linewidth=2)
+            axes.scatter(tests["value"][rows], places[rows], 55, colour, label=label, zorder=5)
+    axes.scatter(tests["control"], places, 55, CONTROL, marker="s", label="control or rival")
+    axes.set_yticks(places, [fill(label, 42) for label in tests.index], fontsize=11)
+    axes.set_ylim(len(tests) - 0.5, -0.5)
+    legend(axes)
+    if tests["paper_value"].notna().any():
+        mark_paper(axes, tests["paper_value"], places.tolist())
+
+
 def zero_line(axes: Axes, across: str = "x", at: float = 0) -> None:
     """The line of no effect."""
     (axes.axvline if across == "x" else axes.axhline)(at, color="black", linewidth=1)

@@ -93,7 +93,7 @@ def refine(
         return readings
     english = corpus.language == "en" and table["form"].isin(["eaten", "taken"]).any()
     best = ENGLISH if english else MULTILINGUAL
-    model, options = Encoder(best if encoder is True else encoder), doubtful(readings)
+    model, options = Encoder(best if isinstance(encoder, bool) else encoder), doubtful(readings)
     if english and model.fills_slots:
         votes = substitution.vote(corpus, table, options, model)
         return join(readings, _VOTE * votes, _QUICK)

@@ -59,8 +59,8 @@ def _load(folder: Path, whole: bool) -> Any:
     import torch
     import transformers
 
-    transformers.logging.set_verbosity_error()  # it would list the layers that are left out
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # it would list the layers that are left out
     gpu = (
         "cuda"
         if torch.cuda.is_available()

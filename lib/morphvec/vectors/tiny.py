@@ -1,6 +1,7 @@
 """A toy encoder, trained in seconds so that tests and `smoke` need no download."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def tiny_encoder(*corpora: Corpus, steps: int = 200) -> Path:
     texts = tokenizer(sentences.tolist(), padding=True, truncation=True, max_length=16)
 
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    sizes: dict[str, Any] = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
     network = BertForMaskedLM(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes))
     optimizer = torch.optim.Adam(network.parameters(), 0.005)
     for batch in np.random.default_rng(0).integers(len(sentences), size=(steps, 32)):

@@ -36,7 +36,7 @@ _ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
     "06": (0.9, "Multiply each cell's two numbers, and divide the preterit's product by their sum.", {
         0.45: "That is the preterit's product. The two products must be scaled to add up to 1.",
         0.1: "That is the participle's probability.",
-        0.5: "That is the context alone, which says nothing. Use the form's leaning too.",
+        0.5: "That is the context alone, which says nothing. Use the form's prior too.",
     }),
     "07": (3, "List the cells that *finis* fills among the six, and count them.", {
         2: "You may have missed a tense: *je finis* is not only a present.",

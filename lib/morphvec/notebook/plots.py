@@ -223,16 +223,6 @@ def arrows(axes: Axes, starts: pd.DataFrame, ends: pd.DataFrame, colour: str, la
     legend(axes)
 
 
-def labelled(axes: Axes, x: pd.Series, y: pd.Series) -> None:
-    """A point for each row, with its name beside it."""
-    for name, place in zip(x.index, zip(x, y, strict=True), strict=True):
-        axes.scatter(*place, 70, _colour(name) or METHOD)
-        axes.annotate(
-            name, place, (-7, 0), textcoords="offset points", ha="right", va="center", size=12
-        )
-    axes.set_xlim(x.min() - 0.15, 1.02)
-
-
 def divided(axes: Axes, counts: pd.DataFrame) -> None:
     """A bar for each row, divided among its columns. Past the six largest, they are pooled."""
     totals = counts.sum(axis=1)

@@ -57,7 +57,10 @@ def conclusion(tests: pd.DataFrame, own: bool) -> str:
             paragraphs.append(f"{opening}: {verdict}.** In the `full` profile, this decides:")
             paragraphs.append("\n".join(f"- {evidence(test)}" for test in deciding.itertuples()))
             same = _test_names(rows).isin(_test_names(deciding))
-            rows = rows[same] if own and same.any() else rows[~same]
+            if not own:
+                rows = rows[~(same & rows["corpus"].isin(deciding["corpus"]))]
+            elif same.any():
+                rows = rows[same]
         else:
             paragraphs.append(f"{opening}.** The `full` profile has no verdict on it.")
         if len(rows):

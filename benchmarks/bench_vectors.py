@@ -1,6 +1,8 @@
 """Training and voting."""
 
+import time
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -13,12 +15,23 @@ from morphvec.syncretism.setting import prepare
 from timing import compare, seconds
 
 
-def training() -> None:
+def _train(name: str, clock: Callable[[], float] = time.process_time, **settings: int) -> None:
     mv.train_vectors(mv.read_corpus("brown[20000]"))  # numba compiles once for each installation
-    for name, epochs, workers in (("brown", 5, 1), ("brown", 5, 2), ("english-13m", 1, 1)):
-        train = partial(mv.train_vectors, mv.read_corpus(name), epochs=epochs, workers=workers)
-        task = f"training, {name}, epochs={epochs}, workers={workers}"
-        compare(task, seconds(train), "gensim", seconds(partial(train, trainer="gensim")))
+    train = partial(mv.train_vectors, mv.read_corpus(name), **settings)
+    ours, theirs = (
+        seconds(partial(train, trainer=each), 1, clock) for each in ("shared", "gensim")
+    )
+    compare(f"training, {name}, {settings}", ours, "gensim", theirs)
+
+
+def training() -> None:
+    _train("brown", epochs=5)
+    _train("english-13m", epochs=1)
+
+
+def two_workers() -> None:
+    """By the wall clock, so the machine must be idle."""
+    _train("brown", time.perf_counter, epochs=5, workers=2)
 
 
 def vote_in_a_loop(space: KeyedVectors, verbs: pd.DataFrame, references: pd.DataFrame) -> list[str]:
@@ -40,4 +53,4 @@ def voting() -> None:
         )
 
 
-PARTS = [training, voting]
+PARTS = [training, two_workers, voting]

@@ -9,18 +9,20 @@ from unittest.mock import patch
 from threadpoolctl import threadpool_limits
 
 
-def seconds(job: Callable[[], object], repeats: int = 1) -> float:
-    """The shortest of some runs, each with an empty cache."""
+def seconds(
+    job: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.process_time
+) -> float:
+    """The shortest of some runs, each with an empty cache. The processor's time ignores other jobs."""
     times = []
     for _ in range(repeats):
         with (
             TemporaryDirectory() as empty,
-            patch.dict(os.environ, MORPHVEC_DATA=empty),
+            patch.dict(os.environ, MORPHVEC_DATA=empty, LOKY_MAX_CPU_COUNT="1"),
             threadpool_limits(1),
         ):
-            start = time.perf_counter()
+            start = clock()
             job()
-            times.append(time.perf_counter() - start)
+            times.append(clock() - start)
     return min(times)
 
 

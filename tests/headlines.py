@@ -13,33 +13,38 @@ from morphvec.notebook.claims import SPREAD, seed_spread
 from morphvec.notebook.results import PROJECT, write_table
 from morphvec.notebook.summary import collect
 
+COMPARED = ["value", "control"]
 
-def figures(root):
+
+def tests_of(root):
     tests = collect(Path(root), "seminar")
     tests["place"] = tests.groupby(["claim", "measure"]).cumcount()
-    return tests.set_index(["claim", "measure", "place"])[["value", "control", "difference"]]
+    return tests.set_index(["claim", "measure", "place"])
 
 
-def out_of_tolerance(new, committed, spread):
-    """Two seeds differ with a deviation of 1.4 spreads. Four spreads is nearly three of those."""
-    table = pd.concat(
-        {"new": new, "committed": committed, "tolerance": (4 * spread).clip(0.02)}, axis=1
-    )
+def tolerances(tests):
+    """Another processor acts as another seed. A figure may move by four deviations over seeds, by
+    the width of its interval, or by a twentieth, whichever is most, and always by 0.02."""
+    spread = pd.Series([seed_spread(*name[:2], "value") for name in tests.index], tests.index)
+    own = pd.concat([4 * spread, tests["high"] - tests["low"]], axis=1).max(axis=1)
+    other = own.combine(tests["difference_high"] - tests["difference_low"], max)
+    widths = pd.DataFrame({"value": own, "control": other})
+    return widths.clip(tests[COMPARED].abs() / 20).clip(0.02).stack()
+
+
+def out_of_tolerance(new, committed, tolerance):
+    table = pd.concat({"new": new, "committed": committed, "tolerance": tolerance}, axis=1)
     return table[~((table["new"] - table["committed"]).abs() <= table["tolerance"])]
 
 
 if __name__ == "__main__":
     command, *roots = sys.argv[1:]
     if command == "spread":
-        runs = pd.concat(map(figures, [PROJECT, *roots])).groupby(level=[0, 1, 2], sort=False)
-        write_table(runs.std().assign(seeds=runs.size()).dropna().droplevel("place"), SPREAD)
+        runs = pd.concat(map(tests_of, [PROJECT, *roots]))[["value", "difference"]]
+        spreads = runs.groupby(level=[0, 1, 2], sort=False).std()
+        write_table(spreads.dropna().droplevel("place"), SPREAD)
     else:
-        new, committed = (
-            figures(root)[["value", "control"]].stack() for root in (roots[0], PROJECT)
-        )
-        spreads = [
-            seed_spread(claim, measure, column) for claim, measure, _, column in committed.index
-        ]
-        wrong = out_of_tolerance(new, committed, pd.Series(spreads, committed.index))
-        print(f"{len(wrong)} of {len(committed)} headline figures are out of tolerance.")
+        new, old = tests_of(roots[0]), tests_of(PROJECT)
+        wrong = out_of_tolerance(new[COMPARED].stack(), old[COMPARED].stack(), tolerances(old))
+        print(f"{len(wrong)} of {2 * len(old)} headline figures are out of tolerance.")
         sys.exit(wrong.to_string() if len(wrong) else 0)

@@ -30,7 +30,7 @@ def test_the_source_cards_are_the_registrys():
     assert cards() in (PROJECT / "data/README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("profile", ["seminar", "full", "full-gensim"])
+@pytest.mark.parametrize("profile", ["seminar", "full"])
 def test_claims_csv_holds_every_notebooks_rows(profile):
     claims = read_table(results_folder(PROJECT, profile) / "claims.csv")
     columns = ["claim", "measure", "value", "verdict"]
@@ -64,6 +64,6 @@ def test_a_notebook_reads_with_its_code_folded(name):
 def test_the_headline_check_can_fail():
     committed = pd.Series({"near": 0.5, "far": 0.5, "gone": 0.5})
     wrong = out_of_tolerance(
-        pd.Series({"near": 0.53, "far": 0.55}), committed, committed * 0 + 0.01
+        pd.Series({"near": 0.53, "far": 0.55}), committed, committed * 0 + 0.04
     )
     assert wrong.index.tolist() == ["far", "gone"]

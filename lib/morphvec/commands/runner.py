@@ -144,7 +144,8 @@ def run_notebooks(
         raise MorphvecError(
             "A changed run may not overwrite the committed results. Choose another --out."
         )
-    jobs, tables = [], []
+    jobs: list[Job] = []
+    tables = []
     labels = [_folder_name(**{name: point[name] for name in varied}) for point in points]
     for point, label in zip(points, labels, strict=True):
         check_apart(root / label, point.values())

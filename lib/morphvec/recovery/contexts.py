@@ -1,5 +1,6 @@
 """What the learner sees of a token: its neighbours, and never the token itself."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ COLUMNS = 2**21  # clues are hashed to so many
 _FAR = 12  # how far the learner looks for a landmark
 _LANDMARKS = ("last but one", "last", "next")
 # A clue is one or more views, each of the word at a distance or of a landmark.
-_CLUES: list[list[tuple[str, int | str]]] = [
+_CLUES: list[Sequence[tuple[str, int | str]]] = [
     *([seen] for seen in product(("word", "coarse", "fine", "pattern"), (-3, -2, -1, 1, 2))),
     *([seen] for seen in product(("ending", "shape"), (-2, -1, 1))),
     *([seen] for seen in product(("word", "pattern"), _LANDMARKS)),

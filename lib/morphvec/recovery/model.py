@@ -75,7 +75,7 @@ def _learn_from(
     slow = isinstance(text, str) or len(text) > _SLOW
     step = _quick_learner if slow else _quick_learner.__wrapped__
     parts = step(text, language, table, english, seed)
-    return State(**parts | {"lexicon": Lexicon(*parts["lexicon"])})
+    return State(**parts)._replace(lexicon=Lexicon(*parts["lexicon"]))
 
 
 def learn_cells(

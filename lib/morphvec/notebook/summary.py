@@ -74,7 +74,8 @@ def report(tests: pd.DataFrame) -> str:
     known, lines = verdicts(), []
     for claim, rows in tests.groupby("claim", sort=False):
         verdict, deciding = known.get(claim, ("", rows))
-        test = rows.iloc[rows["measure"].isin(deciding["measure"]).argmax()]
+        alike = _test_names(rows).isin(_test_names(deciding))
+        test = rows.iloc[(2 * alike + rows["corpus"].isin(deciding["corpus"])).argmax()]
         lines.append(f"{claim:<4}{verdict:<15}{test['value']:z5.2f}  {CLAIMS[claim]}")
     heading = "The verdicts of the full profile, each with this run's figure (see notebook 12):"
     return "\n".join([heading, *lines, ""]) if lines else ""

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 import morphvec as mv
-from morphvec.derivation import data, scoring, seq, system, words
+from morphvec.derivation import data, scoring, system, words
 from timing import compare, seconds
 
 
@@ -26,9 +26,7 @@ def derivation() -> None:
         compare(f"deriving, {name}", ours, "AGGR+FREQ+DICT", theirs)
     german = pd.concat(data.load("unimorph-deu"))
     ours = seconds(partial(mv.DerivationModel("de").fit, german))
-    compare(
-        f"fitting {len(german):,} German pairs", ours, "SEQ", seconds(partial(seq.train, german))
-    )
+    print(f"fitting {len(german):,} German pairs: {ours:.1f} s")
 
 
 PARTS = [derivation]

@@ -8,7 +8,16 @@ from pathlib import Path
 
 
 class MorphvecError(ValueError):
-    """Something that the user can mend. The message names the cause and the next step."""
+    """Something that the user can mend. The message names the cause and the next step.
+
+    Examples
+    --------
+    >>> try:
+    ...     mv.read_corpus("browne")
+    ... except mv.MorphvecError as error:
+    ...     print(error)
+    Unknown corpus 'browne'. Did you mean 'brown'? ...
+    """
 
     def _render_traceback_(self) -> list[str]:
         """In a notebook the message stands alone, since the fault is not in the code."""

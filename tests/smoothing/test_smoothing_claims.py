@@ -1,5 +1,6 @@
 """Notebook 09's own cells judge invented answers, which follow the paper's story or its opposite."""
 
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -48,7 +49,11 @@ def test_the_signs_of_the_papers_claims(story, verdict):
     scope |= {"rated": rated, "choice": choice, "tasks": [rated, choice]}
     scope |= {"answers": answers, "at_random": at_random, "run": SimpleNamespace(claim=claim)}
     for cell in nbformat.read(NOTEBOOK, 4).cells:
-        if cell.cell_type == "code" and '"P' in cell.source and "paper" not in cell.source:
+        if (
+            cell.cell_type == "code"
+            and re.search(r'"P\d"', cell.source)
+            and "paper" not in cell.source
+        ):
             exec(cell.source, scope)
     verdicts = pd.DataFrame(tests).groupby("claim")["verdict"].agg(list).to_dict()
     assert verdicts == {name: [verdict] * 2 for name in ("P1", "P2", "P3", "P4", "P5")}

@@ -228,3 +228,9 @@ def test_the_version_is_the_one_to_cite(capsys):
 def test_another_language_needs_its_own_text():
     with pytest.raises(mv.MorphvecError, match="example text is English"):
         Run("a", {"language": "de"}).read()
+
+
+def test_a_folder_may_be_named_after_the_language(tmp_path, monkeypatch):
+    (tmp_path / "nl").mkdir()
+    monkeypatch.setenv(OUT_VARIABLE, "nl")
+    assert Run("a", {"language": "nl"}).root == tmp_path / "nl"

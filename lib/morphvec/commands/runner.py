@@ -148,7 +148,7 @@ def run_notebooks(
     tables = []
     labels = [_folder_name(**{name: point[name] for name in varied}) for point in points]
     for point, label in zip(points, labels, strict=True):
-        check_apart(root / label, point.values())
+        check_apart(root / label, point)
         jobs += _jobs(files[point["profile"]], point, root / label, label)
     with _reserved(root):
         last = [job for job in jobs if job.source.stem.endswith("_findings")]

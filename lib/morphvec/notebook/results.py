@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -19,12 +19,14 @@ PROJECT = _PACKAGE / "book" if INSTALLED else _PACKAGE.parents[1]
 # `morphvec run` sets this. Without it, a notebook writes to a folder of its own under runs/.
 OUT_VARIABLE = "MORPHVEC_OUT"
 _OUTPUTS = ["data/results", "figures", "exports"]
+_NEVER_PATHS = "profile language format tagset encoding export trainer weighting".split()
 
 
-def check_apart(root: Path, parameters: Iterable[object]) -> None:
+def check_apart(root: Path, parameters: Mapping[str, object]) -> None:
     """Refuse a place for outputs from which a run could change a file that a parameter names."""
     outputs = [(root / name).resolve() for name in _OUTPUTS]
-    texts = [str(value) for value in parameters if isinstance(value, str | os.PathLike)]
+    values = (value for name, value in parameters.items() if name not in _NEVER_PATHS)
+    texts = [str(value) for value in values if isinstance(value, str | os.PathLike)]
     wholes = [re.sub(r"\[\d+\]$", "", text) for text in texts]  # letters[500] samples letters
     for name in filter(os.path.exists, map(os.path.expanduser, [*texts, *wholes])):
         path = Path(name).resolve()

@@ -63,7 +63,7 @@ class Run:
         self.training["trainer"] = given.get("trainer") or self.defaults.trainer
         folder = f"runs/{self.notebook}-{joblib.hash(str(given))[:8]}"
         self.root = Path(os.environ.get(OUT_VARIABLE) or folder).absolute()
-        check_apart(self.root, given.values())
+        check_apart(self.root, given)
         self._tests: dict[tuple[Any, ...], dict[str, Any]] = {}
         self._exported: set[str] = set()
         plots.use_theme()

@@ -40,7 +40,7 @@ def test_a_treebank_keeps_all_but_its_last_field(write, tmp_path):
     notes = "SpaceAfter=No|Cell=N;GEN;SG|Probability=0.750|Lexeme=Tür"
     assert first.read_text() == TREEBANK.replace("SpaceAfter=No", notes)
     again = mv.read_corpus(first, "de")
-    assert again.tokens["cell"][2] == "N;DAT;SG"
+    assert (again.tokens["cell"][2], again.summary()["tagset"]) == ("N;DAT;SG", "ud")
     second = mv.write_corpus(again, tmp_path / "2.conllu", guess(4, None))
     assert second.read_text() == TREEBANK
 

@@ -37,7 +37,7 @@ def _tag(upos: str, xpos: str, features: str, notes: str) -> str | None:
 
 
 def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
-    """The syntactic words. A word's tag is its UPOS and features; failing those, XPOS or UPOS."""
+    """The syntactic words. A word's tag is its UPOS and features; failing those, English XPOS or UPOS."""
     columns, pick = COLUMNS, itemgetter(*map(COLUMNS.index, _READ))
     for number, line in enumerate(read_lines(file, encoding), 1):
         line = line.rstrip()
@@ -59,5 +59,6 @@ def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Tok
             if place == "1":
                 yield None
             if place.isdigit():  # not a range (1-2), nor an empty node (2.1)
+                xpos = xpos if language == "en" or upos == "_" else "_"  # we know only English's
                 tag = _tag(upos, xpos, features, notes if "Cell=" in notes else "")
                 yield form, lemma if lemma != "_" or form == "_" else None, tag

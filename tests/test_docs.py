@@ -67,3 +67,15 @@ def test_the_headline_check_can_fail():
         pd.Series({"near": 0.53, "far": 0.55}), committed, committed * 0 + 0.04
     )
     assert wrong.index.tolist() == ["far", "gone"]
+
+
+def test_the_readmes_findings_are_the_committed_ones():
+    tests = collect(PROJECT, "full").query("decides")
+    rows = {name: group for name, group in tests.groupby("claim")}
+    voting = rows["L6"].set_index("choice")["value"]
+    figures = [voting["the 190 commonest"], voting["all lexemes"], rows["O8"]["value"].min()]
+    figures += [*rows["O9"]["value"].agg(["min", "max"]), *rows["O7"][["value", "control"]].iloc[0]]
+    findings = (PROJECT / "README.md").read_text("utf-8").partition("## Findings")[2]
+    assert re.findall(r"\d+%", findings) == [f"{figure:.0%}" for figure in figures]
+    assert rows["O5"]["verdict"].tolist() == ["better"] * 4
+    assert (rows["O6"]["verdict"] == "worse").sum() == 3

@@ -71,7 +71,7 @@ def test_the_headline_check_can_fail():
 
 def test_the_readmes_findings_are_the_committed_ones():
     tests = collect(PROJECT, "full").query("decides")
-    rows = dict(tests.groupby("claim"))
+    rows = dict(list(tests.groupby("claim")))
     voting = rows["L6"].set_index("choice")["value"]
     figures = [voting["the 190 commonest"], voting["all lexemes"], rows["O8"]["value"].min()]
     figures += [*rows["O9"]["value"].agg(["min", "max"]), *rows["O7"][["value", "control"]].iloc[0]]

@@ -117,7 +117,8 @@ def learn_cells(
         background = read_corpus(background, language)
     texts = [corpus, background] if isinstance(background, Corpus) else [corpus]
     whole = for_text(paradigms, *texts)
-    native = language in BACKGROUNDS and (paradigms is None or not _is_foreign(whole, corpus))
+    helped = language == "en" or (default and language in BACKGROUNDS)  # by nouns or a background
+    native = helped and (paradigms is None or not _is_foreign(whole, corpus))
     teacher: Corpus | str = BACKGROUNDS[language] if default and native else texts[-1]
     table = whole if isinstance(teacher, str) else _usable(whole, texts)
     before = state = _learn_from(teacher, language, table, native and language == "en", seed)

@@ -76,16 +76,17 @@ def canvas(title: str, x: str = "", y: str = "", percent: str = "", height: floa
 
 
 @cache
-def _letters(font: str) -> frozenset[str]:
-    return frozenset(map(chr, font_manager.get_font(font_manager.findfont(font)).get_charmap()))
+def _letters(file: str) -> frozenset[str]:
+    return frozenset(map(chr, font_manager.get_font(file).get_charmap()))
 
 
 def _mend_letters(text: Text) -> bool:
     """Find a font for another script. If the machine has none, spell the text in Latin letters."""
-    missing = set(text.get_text()) - _letters(_FONT) - {"\n"}
+    missing = set(text.get_text()) - _letters(font_manager.findfont(_FONT)) - {"\n"}
     if missing:
-        fonts = sorted(font for font in font_manager.get_font_names() if "Last" not in font)
-        if other := next((font for font in fonts if missing <= _letters(font)), None):
+        files = {font.name: font.fname for font in font_manager.fontManager.ttflist}
+        fonts = sorted(files.keys() - {"Last Resort High-Efficiency"})  # which draws only boxes
+        if other := next((font for font in fonts if missing <= _letters(files[font])), None):
             text.set_fontfamily([_FONT, other])
         else:
             text.set_text(

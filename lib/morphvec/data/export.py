@@ -27,10 +27,8 @@ def as_text(value: Any) -> Any:
     return f"'{value}" if runs else value
 
 
-def _guesses(corpus: Corpus, labels: pd.DataFrame | None) -> pd.DataFrame:
+def _guesses(corpus: Corpus, labels: pd.DataFrame) -> pd.DataFrame:
     """The labels that have a cell, once it is clear that they belong to this corpus."""
-    if labels is None:
-        return pd.DataFrame(columns=_GUESSED)
     check_kind("labels", labels, pd.DataFrame, "recover_cells")
     fits = labels.index.is_unique and labels.index.isin(corpus.tokens.index).all()
     if fits and "form" in labels:
@@ -195,16 +193,17 @@ def write_corpus(corpus: Corpus, path: FilePath, labels: pd.DataFrame | None = N
     True
     """
     check_kind("corpus", corpus, Corpus, "read_corpus")
-    file, guesses = Path(str(path)).expanduser(), _guesses(corpus, labels)
+    file = Path(str(path)).expanduser()
+    guesses = None if labels is None else _guesses(corpus, labels)
     if file.suffix not in (".conllu", ".csv"):
         raise MorphvecError(f"{file} must end in .conllu or .csv, which says what to write.")
     if file.exists():
         raise MorphvecError(f"{file} exists, and is never overwritten. Choose another name.")
     if file.suffix == ".csv":
-        lines = _csv(corpus, None if labels is None else guesses)
+        lines = _csv(corpus, guesses)
     else:
         write = _annotated if corpus.files else _unparsed
-        lines = write(corpus, None if labels is None else _notes(guesses))
+        lines = write(corpus, None if guesses is None else _notes(guesses))
     with replacing(file) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(lines)
     return file

@@ -41,12 +41,9 @@ def attested(corpus: Corpus, least: int = 1) -> pd.DataFrame:
     rows = corpus.tokens.assign(form=corpus.folded()).rename(columns={"lemma": "lexeme"})[COLUMNS]
     sound = map_types(corpus.tags, lambda tag: None if "Typo=Yes" in tag else "").notna()
     counts = rows[sound].groupby(COLUMNS, observed=True).size()
-    table = (
-        counts[counts >= least].sort_values(ascending=False, kind="stable").index.to_frame(False)
-    )
-    table = table.astype("str").loc[
-        lambda rows: [any(map(str.isalpha, form)) for form in rows.form]
-    ]
+    frequent = counts[counts >= least].sort_values(ascending=False, kind="stable")
+    table = frequent.index.to_frame(index=False).astype("str")
+    table = table.loc[[any(map(str.isalpha, form)) for form in table["form"]]]
     if table.empty:
         raise MorphvecError(
             f"{corpus.name} attests no paradigms: that takes words with both a lemma and features."

@@ -71,7 +71,7 @@ def test_it_names_the_relatives_and_distrusts_a_false_suffix(smoothed):
 def test_a_rare_word_is_mended_and_a_common_one_kept(given, smoothed):
     before, after = (cosine(side[RARE] - CENTRE, LANGUAGE[RARE]) for side in (given, smoothed))
     assert after > before + 0.1
-    np.testing.assert_allclose(smoothed[COMMON], given[COMMON], atol=0.01)
+    assert np.linalg.norm(smoothed[COMMON] - given[COMMON]) < 0.01 * np.linalg.norm(given[COMMON])
 
 
 def test_a_word_with_no_evidence_is_left_out(smoothed):
@@ -101,9 +101,22 @@ def test_contexts_by_hand():
     space = Space(pd.Series(1, ["a", "b", "c"]), np.eye(3, dtype=np.float32))
     forms = pd.Series(list("axbcxy"), dtype="category")
     contexts = Contexts(space, forms, np.array([0, 0, 0, 1, 2, 2]))
-    sums, tokens = contexts.around(pd.Index(["x", "c", "b"]), np.array([9, 9, 0]))
-    np.testing.assert_allclose(sums, [[0.5**0.5, 0.5**0.5, 0], [0] * 3, [0] * 3], rtol=1e-6)
-    assert tokens.tolist() == [1, 0, 0]
+    sums, tokens = contexts.around(pd.Index(["x", "c", "b"]))
+    np.testing.assert_allclose(sums, [[0.5**0.5, 0.5**0.5, 0], [0] * 3, [1, 0, 0]], rtol=1e-6)
+    assert tokens.tolist() == [1, 0, 1]
+    # So short a text teaches no correction, and one token makes an estimate a third as long.
+    np.testing.assert_allclose(contexts.estimate(pd.Index(["x", "c", "b"])), sums / 3, rtol=1e-6)
+
+
+def test_contexts_learn_how_a_word_differs_from_its_neighbours():
+    """Nouns lie on one axis and their adjectives on another, so a plain sum would be an adjective."""
+    nouns, adjectives = ([f"{kind}{number}" for number in range(20)] for kind in "na")
+    vectors = np.repeat(np.eye(2, dtype=np.float32), 20, axis=0)
+    pairs = [*zip(adjectives, nouns, strict=True)] * 60 + [("a0", "wug")]
+    forms = pd.Series(np.ravel(pairs), dtype="category")
+    space = Space(pd.Series(60, nouns + adjectives), vectors)
+    contexts = Contexts(space, forms, np.arange(len(forms)) // 2)
+    assert cosine(contexts.estimate(pd.Index(["wug"]))[0], [1, 0]) > 0.99
 
 
 def test_spelling_proposes_stems_and_parts():
@@ -118,7 +131,7 @@ def test_counts_that_gensim_made_up_are_not_believed(tmp_path):
     assert smoother._counts(vectors).to_dict() == {"b": 90, "a": 7, "c": 2}
     vectors.save_word2vec_format(tmp_path / "v.txt")
     loaded = KeyedVectors.load_word2vec_format(tmp_path / "v.txt")
-    assert smoother._counts(loaded).to_dict() == {"b": 120, "a": 60, "c": 30}
+    assert smoother._counts(loaded).to_dict() == {"b": 400, "a": 200, "c": 100}
 
 
 def test_bad_input(given):
@@ -146,3 +159,16 @@ def test_ridge_agrees_with_scikit_learn():
     expected = model.predict(sequences.transform(words[-20:]))
     ours = letters.from_letters(words[:-20], vectors[:-20], words[-20:])
     assert np.linalg.norm(ours - expected) < 0.05 * np.linalg.norm(expected)
+
+    penalties = np.random.default_rng(0).uniform(0.5, 10, len(words) - 20)
+    model.set_params(alpha=1).fit(sequences.transform(words[:-20]), vectors[:-20], 1 / penalties)
+    expected = model.predict(sequences.transform(words[-20:]))
+    ours = letters.fit_letters(words[:-20], vectors[:-20], penalties)(words[-20:])
+    assert np.linalg.norm(ours - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_the_control_counts_shared_letters_and_nothing_else():
+    pairs = pd.DataFrame({"word1": ["kindness", "kindness"], "word2": ["goodness", "charity"]})
+    space = letters.shared_letters(pd.Index(["kindness", "goodness", "charity"]))
+    alike, unlike = space.similarity(pairs)
+    assert 0 < alike < 1 and np.isnan(unlike)

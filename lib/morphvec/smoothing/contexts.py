@@ -1,4 +1,4 @@
-"""The words around a word's few tokens, from which *à la carte* (Khodak et al. 2018) starts."""
+"""A word's vector from the words around its tokens: *à la carte* (Khodak et al. 2018)."""
 
 import numpy as np
 import pandas as pd
@@ -7,9 +7,11 @@ from sklearn.preprocessing import normalize
 
 from morphvec.smoothing.spaces import Space
 
-MOST = 32  # tokens of a word that are looked at
-_WINDOW = 10  # words on either side
-_FREQUENT = 1e-4  # a word with this share of the text counts half as a context
+_MOST = 50  # tokens of a word that are looked at
+_WINDOW = 5  # words on either side
+_FREQUENT = 1e-3  # a word with this share of the text counts half as a context
+_TEACHERS = 20_000
+_HALF_SURE = 2  # the tokens at which an estimate has half its full length
 
 
 class Contexts:
@@ -18,18 +20,25 @@ class Contexts:
     def __init__(self, space: Space, forms: pd.Series, sentences: np.ndarray) -> None:
         self.forms, self.codes = forms.cat.categories, forms.cat.codes.to_numpy()
         self.sentences = sentences
-        shares = np.bincount(self.codes, minlength=len(self.forms)) / len(forms)
-        weights = (_FREQUENT / (_FREQUENT + shares)).astype(np.float32)
+        counts = np.bincount(self.codes, minlength=len(self.forms))
+        weights = (_FREQUENT / (_FREQUENT + counts / len(forms))).astype(np.float32)
         self.vectors = space.pick(self.forms) @ space.vectors * weights[:, None]
         places = np.random.default_rng(0).permutation(len(forms))
         turns = pd.Series(places).groupby(self.codes[places]).cumcount().to_numpy()
-        self.places, self.turns = places[turns < MOST], turns[turns < MOST]
+        self.places = np.sort(places[turns < _MOST])
 
-    def around(self, words: pd.Index, most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The direction of the words around up to `most` tokens of each word, and those tokens."""
+        # Frequent words show how a word's vector differs from the sum of its neighbours'. The
+        # ridge keeps that correction near 0 where a short text has few of them.
+        teachers = space.words[space.words.isin(self.forms[counts >= _MOST])][:_TEACHERS]
+        sums, _ = self.around(teachers)
+        clues, misses = _with_ones(sums), space.pick(teachers) @ space.vectors - sums
+        ridge = np.eye(clues.shape[1], dtype=np.float32)
+        self.correction = np.linalg.solve(clues.T @ clues + ridge, clues.T @ misses)
+
+    def around(self, words: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+        """The direction of the words around each word's tokens, and the tokens that had any."""
         rows = words.get_indexer(self.forms)[self.codes[self.places]]
-        used = (rows >= 0) & (self.turns < most[rows])
-        rows, places = rows[used], self.places[used, None]
+        rows, places = rows[rows >= 0], self.places[rows >= 0, None]
         near = places + np.r_[-_WINDOW:0, 1 : _WINDOW + 1]
         counted = (near >= 0) & (near < len(self.codes))
         near = near.clip(0, len(self.codes) - 1)
@@ -38,5 +47,16 @@ class Contexts:
         counted &= neighbours != self.codes[places]  # a word is not its own context
         counted &= self.vectors.any(axis=1)[neighbours]
         met = np.ones(counted.sum(), np.float32), (rows[counted.nonzero()[0]], neighbours[counted])
-        sums = sparse.coo_array(met, (len(words), len(self.forms))) @ self.vectors
-        return normalize(sums), np.bincount(rows[counted.any(axis=1)], minlength=len(words))
+        sums = sparse.csr_array(met, (len(words), len(self.forms))) @ self.vectors
+        directions = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-12)
+        return directions, np.bincount(rows[counted.any(axis=1)], minlength=len(words))
+
+    def estimate(self, words: pd.Index) -> np.ndarray:
+        """Each word's estimate, whose length grows with its tokens from 0 towards 1."""
+        sums, tokens = self.around(words)
+        corrected = normalize(sums + _with_ones(sums) @ self.correction)
+        return corrected * (tokens / (tokens + _HALF_SURE))[:, None]
+
+
+def _with_ones(rows: np.ndarray) -> np.ndarray:
+    return np.pad(rows, ((0, 0), (0, 1)), constant_values=1)

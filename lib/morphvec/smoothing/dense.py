@@ -17,15 +17,15 @@ from morphvec.smoothing.lemmas import Text
 from morphvec.smoothing.spaces import Space
 from morphvec.vectors.training import train_vectors
 
-# Relatedness is a matter of topic, so windows are wide, and frequent words are thinned hard.
+# The best for our own vectors on the development lists. FastText gets the same.
 TRAINING: dict[str, Any] = {
     "vector_size": 152,
-    "window": 10,
+    "window": 5,
     "min_count": 3,
-    "negative": 5,
+    "negative": 10,
     "epochs": 10,
 }
-_THINNED_FROM = 75  # tokens
+_THINNED_FROM = 700  # tokens
 
 
 def settings(text: Text, seed: int) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def skip_gram(text: Text, seed: int = 0) -> Space:
     return Space(counts, finish(counts, trained.vectors + trained.context_vectors, len(counts)))
 
 
-@cached(1, "torch")
+@cached(2, "torch")
 def smoothed_rows(
     space: Space, words: pd.Index, corpus: Corpus | None
 ) -> tuple[pd.Series, np.ndarray, pd.DataFrame]:

@@ -1,19 +1,20 @@
-"""Gathering what is known of a word apart from its own vector, and estimating one from that."""
+"""Estimating a word's vector in three ways: from its relatives, its letters and its contexts."""
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import StandardScaler
 
 from morphvec.errors import MorphvecError
 from morphvec.smoothing import network
-from morphvec.smoothing.contexts import MOST, Contexts
+from morphvec.smoothing.contexts import Contexts
+from morphvec.smoothing.letters import fit_letters
 from morphvec.smoothing.relatives import AFFIXES, PROPOSED, Spellings
 from morphvec.smoothing.spaces import Space
 
-_SOUND = 20  # tokens of a word that teaches
+_SOUND = 20  # tokens of a word that teaches the network
 _TEACHERS = 50_000
-_THINNED = [0, 1, 2, 4, 8, 16, MOST]  # tokens that a teacher is left with, to be like a rare word
+_SPELT = 150_000  # words that teach what runs of letters mean
+_NOISY = 60  # a word with so many tokens teaches that half as much as a frequent one
 
 
 class Estimator:
@@ -30,16 +31,12 @@ class Estimator:
             )
         self.numbers = pairs.columns.difference(["row", "row2", *AFFIXES])
         self.scaler = StandardScaler().fit(pairs[self.numbers].to_numpy(np.float32))
-        self.letters = TfidfVectorizer(
-            analyzer="char_wb", ngram_range=(2, 5), max_features=10_000, dtype=np.float32
-        ).fit(teachers)
-        # A vector was made from its word's contexts, so most of those must stay hidden.
-        few = space.counts[teachers].to_numpy(int) // 8
-        most = np.minimum(np.random.default_rng(0).choice(_THINNED, len(teachers)), few)
-        known = self._gather(teachers, pairs, most)
+        known = self._gather(teachers, pairs)
         self.network = network.teach(space.vectors, known, space.vectors[: len(teachers)])
+        penalties = (1 + _NOISY / space.counts.to_numpy()[:_SPELT]) / 2
+        self.letters = fit_letters(space.words[:_SPELT], space.vectors[:_SPELT], penalties, 2)
 
-    def _gather(self, words: pd.Index, pairs: pd.DataFrame, most: np.ndarray) -> network.Evidence:
+    def _gather(self, words: pd.Index, pairs: pd.DataFrame) -> network.Evidence:
         places = pairs["row"], pairs.groupby("row").cumcount()
         relatives = np.full((len(words), PROPOSED), -1)
         relatives[places] = pairs["row2"]
@@ -48,21 +45,23 @@ class Estimator:
         likeness[places] = (numbers - self.scaler.mean_) / self.scaler.scale_
         affixes = np.zeros((*relatives.shape, len(AFFIXES)), np.int32)
         affixes[places] = (pairs[AFFIXES] + np.arange(len(AFFIXES))) % network.AFFIX_SLOTS
-        around = np.zeros((len(words), self.space.vectors.shape[1]), np.float32), 0 * most
-        if self.contexts:
-            around = self.contexts.around(words, most)
-        letters = self.letters.transform(words)
-        return network.Evidence(relatives, likeness, affixes, letters, *around)
+        return network.Evidence(relatives, likeness, affixes)
 
     def estimate(self, words: pd.Index) -> tuple[np.ndarray, pd.DataFrame]:
-        """Each word's estimate, which is 0 with no relative or context, and its weighted relatives."""
-        known = self._gather(words, self.spellings.propose(words), np.full(len(words), MOST))
+        """Each word's estimate, which is 0 with no relative or context, and its weighted relatives.
+
+        Each of the three ways gives a shorter vector the less sure it is, so they are simply added.
+        """
+        known = self._gather(words, self.spellings.propose(words))
         batches = np.array_split(np.arange(len(words)), 1 + len(words) // 256)
         outputs = [self.network(known.take(rows)) for rows in batches]
         estimates, weights = map(np.vstack, zip(*outputs, strict=True))
-        estimates[(known.relatives[:, 0] < 0) & (known.tokens == 0)] = 0
+        estimates += self.letters(words)
+        estimates[known.relatives[:, 0] < 0] = 0
+        if self.contexts:
+            estimates += self.contexts.estimate(words)
         rows, slots = np.nonzero(known.relatives >= 0)
         relatives = self.space.words[known.relatives[rows, slots]]
         leant_on = {"word": words[rows], "relative": relatives, "weight": weights[rows, slots]}
         heaviest_first = np.lexsort([-weights[rows, slots], rows])
-        return estimates, pd.DataFrame(leant_on).iloc[heaviest_first]
+        return estimates / 2, pd.DataFrame(leant_on).iloc[heaviest_first]

@@ -1,4 +1,4 @@
-"""The small network that estimates a word's vector from its relatives, letters and contexts.
+"""The small network that estimates a word's vector from its relatives.
 
 It is taught with words whose vectors are sound: each is hidden in turn, and must be rebuilt. So it
 learns from the space itself which likenesses of spelling to trust, and what each affix adds.
@@ -8,79 +8,66 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch import nn
 from torch.nn.functional import embedding_bag, mse_loss, normalize
 
 from morphvec.cache import progress
 
 AFFIX_SLOTS = 2**14  # affixes are hashed into so many
-_PAIR, _LETTERS, _HIDDEN = 32, 64, 384  # the widths of layers
+_PAIR, _HIDDEN = 32, 384  # the widths of layers
 _EPOCHS, _STEPS, _RATE = 4, 200, 6e-3  # `_STEPS` are taken in each epoch
 
 
 class Evidence(NamedTuple):
-    """What is known of some words, a row for each. The first three have a column for each relative."""
+    """What is known of some words: a row for each word, and a column for each of its relatives."""
 
     relatives: np.ndarray  # rows of the space; -1 where a word has no more
     likeness: np.ndarray  # numbers that describe the two spellings
     affixes: np.ndarray
-    letters: sparse.csr_array
-    contexts: np.ndarray  # a unit vector, or zeros
-    tokens: np.ndarray  # that the contexts come from
 
     def take(self, rows: np.ndarray) -> "Evidence":
         return Evidence(*(part[rows] for part in self))
 
 
 class Network(nn.Module):
-    """A weighted sum of the relatives and the contexts, moved by a shift."""
+    """A weighted sum of the relatives, moved by a shift."""
 
     def __init__(self, vectors: np.ndarray, like: Evidence) -> None:
         super().__init__()
         self.vectors, size = torch.from_numpy(vectors), vectors.shape[1]
-        self.spelling = nn.Linear(like.likeness.shape[2] + 1, _PAIR)
+        self.spelling = nn.Linear(like.likeness.shape[2], _PAIR)
         self.affixes = nn.Parameter(torch.zeros(AFFIX_SLOTS, _PAIR))
-        self.letters = nn.Parameter(torch.zeros(like.letters.shape[1], _LETTERS))
         self.first_look = nn.Linear(_PAIR, 1)
-        self.agreement, self.others = nn.Linear(2, _PAIR), nn.Linear(_PAIR, _PAIR)
+        self.agreement, self.others = nn.Linear(1, _PAIR), nn.Linear(_PAIR, _PAIR)
         self.second_look = nn.Sequential(nn.Linear(_PAIR, _PAIR), nn.ReLU(), nn.Linear(_PAIR, 1))
-        self.rest = nn.Sequential(nn.Linear(_PAIR + 1, _PAIR), nn.ReLU(), nn.Linear(_PAIR, 2))
+        self.none = nn.Sequential(nn.Linear(_PAIR, _PAIR), nn.ReLU(), nn.Linear(_PAIR, 1))
         shift = nn.Linear(_HIDDEN, size)
         self.shift = nn.Sequential(
-            nn.Linear(size + _LETTERS + _PAIR, _HIDDEN), nn.GELU(), nn.Dropout(0.1), shift
+            nn.Linear(size + _PAIR, _HIDDEN), nn.GELU(), nn.Dropout(0.1), shift
         )
         nn.init.zeros_(shift.weight)
         nn.init.zeros_(shift.bias)
 
-    def _spelt(self, letters: sparse.csr_array) -> torch.Tensor:
-        columns, starts, weights = map(
-            torch.from_numpy, (letters.indices, letters.indptr[:-1], letters.data)
-        )
-        return embedding_bag(columns, self.letters, starts, mode="sum", per_sample_weights=weights)
-
     def forward(self, known: Evidence) -> tuple[torch.Tensor, torch.Tensor]:
         """Each word's estimate, which is longer the surer it is, and its relatives' weights."""
-        rows, likeness, affixes, contexts = map(torch.from_numpy, (*known[:3], known.contexts))
-        tokens = torch.from_numpy(known.tokens).float().log1p()[:, None]
+        rows, likeness, affixes = map(torch.from_numpy, known)
         relatives, absent = self.vectors[rows], -1e4 * (rows < 0)
-        pairs = self.spelling(torch.cat([likeness, tokens.expand_as(rows)[..., None]], 2))
+        pairs = self.spelling(likeness)
         usual = embedding_bag(affixes.flatten(0, 1), self.affixes, mode="sum")
         pairs = (pairs + 3 * usual.view_as(pairs)).relu()
 
-        # Spelling gives a first guess. Relatives that agree with it or with the contexts may gain.
+        # Spelling gives a first guess. Relatives that agree with it may gain.
         first = (self.first_look(pairs)[..., 0] + absent).softmax(1)[:, None] * (rows >= 0)[:, None]
         guess, best = normalize(first @ relatives, dim=2), first @ pairs
-        cosines = (torch.cat([guess, contexts[:, None]], 1) @ relatives.mT).mT
+        cosines = (guess @ relatives.mT).mT
         second = self.second_look(pairs + self.agreement(5 * cosines) + self.others(best))[..., 0]
-        rest = self.rest(torch.cat([best[:, 0], tokens], 1))  # for the contexts, and for nothing
-        shares = torch.cat([second + absent, rest + 2], 1).softmax(1)
-        weights = 2 * shares[:, None, :-2]
+        shares = torch.cat([second + absent, self.none(best[:, 0]) + 2], 1).softmax(1)
+        weights = 2 * shares[:, None, :-1]
 
-        mixed = (weights @ relatives)[:, 0] + 2 * shares[:, -2:-1] * contexts
+        mixed = (weights @ relatives)[:, 0]
         scale = self.vectors.shape[1] ** 0.5  # gives a unit vector's numbers a spread of 1
-        clues = [scale * mixed, 10 * self._spelt(known.letters), (weights @ pairs)[:, 0]]
-        return mixed + self.shift(torch.cat(clues, 1)) / scale, weights[:, 0]
+        clues = torch.cat([scale * mixed, (weights @ pairs)[:, 0]], 1)
+        return mixed + self.shift(clues) / scale, weights[:, 0]
 
 
 def teach(vectors: np.ndarray, known: Evidence, truth: np.ndarray) -> Network:

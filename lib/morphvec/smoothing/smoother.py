@@ -18,7 +18,7 @@ from morphvec.smoothing.contexts import Contexts
 from morphvec.smoothing.estimates import Estimator
 from morphvec.smoothing.spaces import Space, mix
 
-_RAREST = 30  # the tokens that the last word is taken to have, where vectors come without counts
+_RAREST = 100  # the tokens that the last word is taken to have, where vectors come without counts
 _LEANT_ON = 300_000  # only so many of the commonest words can be relatives or contexts
 _LISTED = 0.02  # the least weight of a relative that is reported
 

@@ -16,7 +16,7 @@ from morphvec.smoothing.lemmas import Text
 
 type Matrix = sparse.csr_array | np.ndarray
 
-HALF = 10  # the tokens at which a word's own vector counts half
+HALF = 225  # the tokens at which a word's own vector counts half
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def number(pairs: pd.DataFrame) -> tuple[pd.Index, np.ndarray, np.ndarray]:
 
 def mix(own: np.ndarray, tokens: np.ndarray, estimates: np.ndarray) -> np.ndarray:
     """The graded mix: the more tokens a word has, the more its own unit vector counts."""
-    trust = (tokens / (tokens + HALF))[:, None]
+    trust = (tokens**0.5 / (tokens**0.5 + HALF**0.5))[:, None]
     return trust * own + (1 - trust) * estimates
 
 

@@ -38,6 +38,9 @@ WRITERS = {
     "treetagger.txt": lambda text: lines(
         text, lambda _, form, tag: f"{form}\t{tag}\tx", "\n", "\n\n"
     ),
+    "titled.tsv": lambda text: (
+        "Word\tLemma\tPOS\n" + lines(text, lambda _, form, tag: f"{form}\tx\t{tag}", "\n", "\n\n")
+    ),
     "cwb.vrt": lambda text: (
         "<s>\n"
         + lines(text, lambda _, form, tag: f"{escape(form)}\tx\t{tag}", "\n", "\n</s>\n<s>\n")

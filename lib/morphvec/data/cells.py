@@ -52,8 +52,13 @@ def _own_label(given: dict[str, str], language: str) -> str | None:
     return None
 
 
+def named_values(field: str) -> dict[str, str]:
+    """The parts of one of UD's `Name=value|Name=value` fields."""
+    return dict(part.partition("=")[::2] for part in field.split("|"))
+
+
 def _cell_of_features(tag: str, language: str) -> str | None:
-    given = dict(feature.partition("=")[::2] for feature in tag.split("|"))
+    given = named_values(tag)
     given |= {name.removesuffix("[subj]"): value for name, value in given.items()}
     given.setdefault("UPosTag", "VERB" if given.keys() & _VERBAL else "")
     category = _DIMENSIONS["UPosTag"].get(given["UPosTag"])

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from morphvec.cache import replacing
+from morphvec.data.cells import named_values
 from morphvec.data.corpus import Corpus, map_types
 from morphvec.data.readers import conllu
 from morphvec.data.readers.streams import read_lines
@@ -119,7 +120,7 @@ def _known(tag: str | None, cell: str | None, labelled: bool) -> str:
     if tag and "=" not in tag:
         xpos = _field(tag)
     elif tag and not tag.startswith("Cell="):
-        given = dict(feature.partition("=")[::2] for feature in tag.split("|"))
+        given = named_values(tag)
         upos = given.pop("UPosTag", "_")
         features = "|".join(sorted(map("=".join, given.items()), key=str.lower)) or "_"
     gold = f"{'Gold' * labelled}Cell={_field(cell)}" if cell else "_"

@@ -6,8 +6,8 @@ import torch
 from gensim.models import KeyedVectors
 from torch import nn
 
-from morphvec.derivation.seq import repeatable
 from morphvec.derivation.words import rows
+from morphvec.vectors.repeatable import repeatable
 
 NEAREST, PREFIX = 60, 4
 

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from morphvec.derivation.seq import repeatable
+from morphvec.vectors.repeatable import repeatable
 
 # The score before any learning: a likely rule, and a word that exists. It carries a few dozen pairs.
 _PRIOR = {"ending 3": 0.6, "shape": 0.2, "last vowel": 0.2, "derived ending 3": 0.3, "attested": 3}

@@ -1,8 +1,5 @@
 """SEQ: a network that reads a base and its transformation, and writes a word letter by letter."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import pandas as pd
 import torch
@@ -11,23 +8,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from morphvec.cache import cached, progress
 from morphvec.derivation.search import Model
+from morphvec.vectors.repeatable import repeatable
 
 _EMBEDDING, _STATE, _BATCH = 20, 40, 32
 _MOST_EXAMPLES = 200_000  # in all epochs together
 _UNKNOWN = 1  # 0 pads, and in the output also starts and ends a word
-
-
-@contextmanager
-def repeatable(seed: int = 0) -> Iterator[None]:
-    """One thread, which at this size is also the quickest, and a seed of its own."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(threads)
 
 
 class Seq(nn.Module):

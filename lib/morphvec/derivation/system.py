@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from morphvec.cache import cached
 from morphvec.derivation import dist, search, seq, words
+from morphvec.vectors.repeatable import repeatable
 
 SEARCHES: dict[str, Callable[[], search.Search]] = {
     "greedy": partial(search.beam, 1),
@@ -46,7 +47,7 @@ def seq_search(
     network = seq.train(train, seed)
     allowed = search.trie(DICTIONARIES[dictionary](), network.alphabet) if dictionary else None
     searches = [SEARCHES[method]() for _ in range(len(questions))]
-    with seq.repeatable():
+    with repeatable():
         model = network.model(questions)
         return search.run(model, network.alphabet, searches, allowed, renormalize)
 

@@ -6,7 +6,6 @@ from itertools import batched
 
 import numpy as np
 import pandas as pd
-import torch
 from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
@@ -17,6 +16,7 @@ from morphvec.errors import MorphvecError, check_kind
 from morphvec.smoothing.contexts import Contexts
 from morphvec.smoothing.estimates import Estimator
 from morphvec.smoothing.spaces import Space, mix
+from morphvec.vectors.repeatable import repeatable
 
 _RAREST = 100  # the tokens that the last word is taken to have, where vectors come without counts
 _LEANT_ON = 300_000  # only so many of the commonest words can be relatives or contexts
@@ -127,9 +127,7 @@ def smooth(
     smoothed[seen] = _rows(vectors, asked[seen]) - centre
     lengths = np.where(seen, np.linalg.norm(smoothed, axis=1), usual_length)
     tables = [pd.DataFrame({"word": asked[:0], "relative": asked[:0], "weight": 0.0})]
-    torch.get_num_threads()  # torch sizes its pool on first use, which would undo the limit
-    with threadpool_limits(1), torch.random.fork_rng():
-        torch.manual_seed(0)
+    with repeatable(), threadpool_limits(1):
         estimator = Estimator(space, contexts)
         for rows in progress(list(map(list, batched(range(len(asked)), 20_000))), "Smoothing"):
             estimates, relatives = estimator.estimate(asked[rows])

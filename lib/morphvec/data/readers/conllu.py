@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 
+from morphvec.data.cells import named_values
 from morphvec.data.corpus import Token
 from morphvec.data.readers.streams import read_lines
 from morphvec.errors import MorphvecError
@@ -25,7 +26,7 @@ def named_columns(file: Path, line: str) -> list[str]:
 @lru_cache(2**16)
 def _tag(upos: str, xpos: str, features: str, notes: str) -> str | None:
     """The word's own annotation. Only a word that has none takes the cell that we once guessed."""
-    noted = dict(note.partition("=")[::2] for note in notes.split("|"))
+    noted = named_values(notes)
     if gold := noted.get("GoldCell") or ("Probability" not in noted and noted.get("Cell")):
         return f"Cell={gold}"
     if "Cell" in noted and upos == xpos == "_":

@@ -1,8 +1,9 @@
 """Tagged text: `word/TAG` or `word_TAG` items, and vertical files with a token a line."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from xml.sax.saxutils import unescape
 
@@ -18,6 +19,7 @@ from morphvec.errors import MorphvecError
 _ENDS_SENTENCE = {"s", "p", "u", "text", "doc", "head", "sentence"}
 _STOPS = (".", "!", "?", "।", "؟", "。")
 _MISSING = ("", "<unknown>")
+_TITLES = re.compile(r"(?i)(word|token|form)\s.*\b(lemma|[ux]?pos|tag)\b.*")
 
 
 def read_tagged(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
@@ -61,7 +63,8 @@ def read_vertical(file: Path, language: str, encoding: str | None) -> Iterator[T
     A blank line or an element such as `s` ends a sentence; in a file without them, a stop does.
     """
     start = sample(file, encoding)
-    places, separator = _places(token_lines(start)), "\t" if "\t" in start else None
+    titled = bool(_TITLES.fullmatch(start.partition("\n")[0]))
+    places, separator = _places(token_lines(start)[titled:]), "\t" if "\t" in start else None
     marks = {markup[1] for markup in map(MARKUP.fullmatch, start.split("\n")) if markup}
     divided = bool(marks & {"s", "sentence"}) or "\n\n" in start.strip()
 
@@ -83,4 +86,4 @@ def read_vertical(file: Path, language: str, encoding: str | None) -> Iterator[T
         token = form, lemma, tag
         return (token, None) if not divided and form in _STOPS else (token,)
 
-    return chain.from_iterable(map(split, read_lines(file, encoding)))
+    return chain.from_iterable(map(split, islice(read_lines(file, encoding), titled, None)))

@@ -30,7 +30,7 @@ def test_the_source_cards_are_the_registrys():
     assert cards() in (PROJECT / "data/README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("profile", ["seminar", "full"])
+@pytest.mark.parametrize("profile", ["seminar", "full", "full-gensim"])
 def test_claims_csv_holds_every_notebooks_rows(profile):
     claims = read_table(results_folder(PROJECT, profile) / "claims.csv")
     columns = ["claim", "measure", "value", "verdict"]
@@ -43,6 +43,17 @@ def test_every_claim_has_its_verdict():
     table = read_table(results_folder(PROJECT, "full") / "12_findings_verdicts.csv")
     assert table["claim"].tolist() == list(CLAIMS)
     assert table["verdict"].tolist() == [verdict for verdict, _ in verdicts().values()]
+
+
+def test_the_trainers_differ_where_notebook_12_says():
+    ours, theirs = verdicts(), verdicts("full-gensim")
+    differing = [claim for claim in theirs if theirs[claim][0] != ours[claim][0]]
+    assert differing == ["L5", "L9", "O1"]
+    signs = [
+        (collect(PROJECT, profile).query("claim in @differing")["difference"] > 0).tolist()
+        for profile in ("full", "full-gensim")
+    ]
+    assert signs[0] == signs[1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -78,4 +89,4 @@ def test_the_readmes_findings_are_the_committed_ones():
     findings = (PROJECT / "README.md").read_text("utf-8").partition("## Findings")[2]
     assert re.findall(r"\d+%", findings) == [f"{figure:.0%}" for figure in figures]
     assert rows["O5"]["verdict"].tolist() == ["better"] * 4
-    assert (rows["O6"]["verdict"] == "worse").sum() == 3
+    assert rows["O6"]["verdict"].tolist() == ["level", "better"] * 2

@@ -195,6 +195,14 @@ def test_correlations_agree_with_scipy():
     assert task.gain(answers["a"], answers["b"]) == pytest.approx(expected)
 
 
+def test_seeds_are_scored_apart_and_then_averaged():
+    task = Task("toy", pd.DataFrame({"score": [1.0, 2, 3, 4]}), pd.DataFrame())
+    # Their r is 0.8 and 0.6. The r of their mean cosines would be an ensemble's, 0.99.
+    seeds = pd.DataFrame({0: [1.0, 3, 2, 4], 1: [2.0, 1, 4, 3]})
+    score = task.mean_score("ours", seeds)
+    assert (score.name, score.draws[0], score.n) == ("ours", pytest.approx(0.7), 4)
+
+
 def test_random_families_have_the_same_sizes():
     wordnet = families.load("wordnet", "en")
     assert ("argue", "argument") in related(wordnet)

@@ -21,9 +21,9 @@ def collect(root: Path, profile: str) -> pd.DataFrame:
     )
 
 
-def verdicts() -> dict[str, tuple[str, pd.DataFrame]]:
-    """Each claim's one verdict and its deciding tests, from the committed full profile."""
-    tests = collect(PROJECT, "full").query("decides")
+def verdicts(profile: str = "full") -> dict[str, tuple[str, pd.DataFrame]]:
+    """Each claim's one verdict and its deciding tests, from a profile's committed tables."""
+    tests = collect(PROJECT, profile).query("decides")
     return {str(name): decide(rows) for name, rows in tests.groupby("claim", sort=False)}
 
 

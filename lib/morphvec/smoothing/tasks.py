@@ -77,6 +77,11 @@ class Task:
         draws = stats.draws(self.measures[self.measure], answers, gold, paired=True)
         return stats.Score(str(answers.name), draws, answers.count())
 
+    def mean_score(self, name: str, answers: pd.DataFrame) -> stats.Score:
+        """The mean of several columns' scores, such as those of one model with several seeds."""
+        scores = [self.score(column) for _, column in answers.items()]
+        return stats.Score(name, np.mean([score.draws for score in scores], axis=0), scores[0].n)
+
     def gain(self, new: pd.Series, old: pd.Series) -> stats.Estimate:
         """The paired difference in score on all these items."""
         first, second = (self.score(self.filled(answers)) for answers in (new, old))

@@ -76,7 +76,7 @@ def smooth(
     """Give rare words better vectors, and unseen words new ones, from their relatives.
 
     What affixes and compounds do is learnt from `vectors` themselves, in any language. That takes
-    up to a minute, so ask for all your words in one call.
+    about a minute for a large space, so ask for all your words in one call.
 
     Parameters
     ----------

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics.pairwise import cosine_similarity
+from threadpoolctl import threadpool_limits
 
 import morphvec as mv
 from morphvec import stats
@@ -254,6 +255,15 @@ def test_the_finish_is_learnt_on_the_vocabulary_alone():
     )
     np.testing.assert_allclose(finished[-1], finished[49], atol=1e-5)
     assert np.linalg.norm(finished[:50].mean(axis=0)) < 0.2
+
+
+def test_the_finish_is_the_same_on_any_number_of_cores():
+    vectors = np.random.default_rng(0).normal(size=(20_000, 152)).astype(np.float32)
+    counts, finished = pd.Series(np.arange(len(vectors), 0, -1)), []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            finished.append(dense.finish(counts, vectors, len(vectors)))
+    np.testing.assert_array_equal(*finished)
 
 
 def test_fasttext_gets_our_vocabulary_and_settings(brown, monkeypatch):

@@ -10,6 +10,7 @@ import pandas as pd
 from gensim.models import FastText
 from gensim.models.fasttext import FastTextKeyedVectors
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
 from morphvec.cache import cached
 from morphvec.data.corpus import Corpus
@@ -33,6 +34,7 @@ def settings(text: Text, seed: int) -> dict[str, Any]:
     return TRAINING | {"seed": seed, "sample": min(0.5, _THINNED_FROM / int(text.counts.sum()))}
 
 
+@threadpool_limits.wrap(1)  # the same sums on any number of cores
 def finish(counts: pd.Series, vectors: np.ndarray, trained: int) -> np.ndarray:
     """Unit vectors, less what all words of about the same frequency share, and partly whitened.
 

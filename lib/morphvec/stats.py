@@ -1,6 +1,8 @@
 """Estimates with 95% intervals. The sampling unit is whatever one value stands for: mostly a verb."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -24,12 +26,100 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 
 
-class Score(NamedTuple):
-    """A named statistic with its `draws`, for what is no mean of outcomes: a correlation, say."""
+@dataclass(frozen=True, eq=False)
+class _Term:
+    """A statistic of some columns, which have a row for each item."""
+
+    statistic: Callable[..., Any]
+    columns: np.ndarray
+    items: pd.Index
+
+    @cached_property
+    def draws(self) -> np.ndarray:
+        return draws(self.statistic, *self.columns, paired=True)
+
+    @cached_property
+    def influence(self) -> pd.Series:
+        places, items = self.items.factorize(use_na_sentinel=False)
+        if len(items) < 3:
+            return pd.Series(dtype=float)
+        values = [self.statistic(*self.columns[:, places != place]) for place in range(len(items))]
+        return pd.Series(values, items, dtype=float) - self.draws[0]
+
+    def without(self, item: Hashable) -> "_Term":
+        kept = self.items != item
+        return (
+            self if kept.all() else _Term(self.statistic, self.columns[:, kept], self.items[kept])
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """A named statistic that is no mean of outcomes, such as a correlation. `score` makes one.
+
+    Scores can be subtracted, and `average` takes their mean. The result still knows its items.
+    """
 
     name: str
     draws: np.ndarray
     n: int
+    terms: tuple[tuple[float, _Term], ...] = ()  # each with its weight in the sum
+
+    @property
+    def estimate(self) -> Estimate:
+        return interval(self.draws, self.n)
+
+    def named(self, name: str) -> "Score":
+        return replace(self, name=name)
+
+    def __getitem__(self, part: slice) -> tuple[Any, ...]:
+        return (self.name, self.draws, self.n)[part]
+
+    def __sub__(self, other: "Score") -> "Score":
+        return _weighted_sum(f"{self.name} less {other.name}", [self, other], [1, -1])
+
+    def influence(self) -> pd.Series:
+        """For each item, how far the value moves when that item is left out."""
+        moves = pd.Series(dtype=float)
+        for weight, term in self.terms:
+            moves = moves.add(weight * term.influence, fill_value=0)
+        return moves
+
+    def without(self, item: Hashable) -> "Score":
+        """The score as it would be if the data lacked this item."""
+        terms = tuple((weight, term.without(item)) for weight, term in self.terms)
+        change = _summed_draws(terms) - _summed_draws(self.terms)
+        return replace(self, draws=self.draws + change, terms=terms)
+
+
+def _summed_draws(terms: Iterable[tuple[float, _Term]]) -> np.ndarray | float:
+    return sum(weight * term.draws for weight, term in terms)
+
+
+def _weighted_sum(name: str, scores: Sequence[Score], weights: Sequence[float]) -> Score:
+    parts = list(zip(weights, scores, strict=True))
+    drawn = np.sum([weight * part.draws for weight, part in parts], axis=0)
+    terms = tuple((weight * own, term) for weight, part in parts for own, term in part.terms)
+    return Score(name, drawn, scores[0].n, terms)
+
+
+def score(
+    name: str, statistic: Callable[..., Any], *samples: ArrayLike, items: Iterable[object]
+) -> Score:
+    """A statistic of samples that have a value for each of the named `items`, in one order.
+
+    Its `n` leaves out the items that the first sample has no value for.
+    """
+    columns = np.array(samples, float)
+    term = _Term(statistic, columns, pd.Index([str(item) for item in items]))
+    if len(term.items) != columns.shape[1]:
+        raise MorphvecError(f"There are {len(term.items)} items and {columns.shape[1]} values.")
+    return Score(name, term.draws, int((~np.isnan(columns[0])).sum()), ((1, term),))
+
+
+def average(name: str, scores: Sequence[Score]) -> Score:
+    """The mean of several scores on the same items, such as one model's with several seeds."""
+    return _weighted_sum(name, scores, [1 / len(scores)] * len(scores))
 
 
 def share(outcomes: ArrayLike, lexemes: ArrayLike | None = None) -> Estimate:

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +18,7 @@ def record(tmp_path, monkeypatch):
 
     def record(name, outcomes, control, seeds=3, **more):
         run = mv.Run("toy", {})
+        run.state(name, "Something holds.", "ours" if name[0] == "O" else "paper")
         run.claim(name, "a measure", outcomes, control, **more)
         run.conclude(corpus="toy", seeds=seeds)
         return summary.collect(tmp_path, "seminar").iloc[0]
@@ -94,3 +97,97 @@ def test_spearman_refuses_a_missing_value():
 def test_bands():
     bands = stats.band(pd.Series([0, 9, 10, 999, 1_000]), [10, 1_000])
     assert bands.tolist() == ["under 10", "under 10", "10 to 999", "10 to 999", "1,000 or more"]
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({"sing": -1}, "Did you mean 'sign'"),
+        ({"sign": "less"}, "sign must be"),
+        ({"decides": "no"}, "decides must be"),
+        ({"coverage": 80}, "from 0 to 1"),
+        ({"verdict": "replicated"}, "Unknown keyword"),
+    ],
+)
+def test_a_slip_in_a_keyword_is_refused(record, more, message):
+    with pytest.raises(mv.MorphvecError, match=message):
+        record("L5", HIGH, LOW, **more)
+    with pytest.raises(mv.MorphvecError, match=message):
+        mv.Run("toy", {}).conclude(**more)
+
+
+def test_a_reader_states_a_claim_of_their_own(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv(OUT_VARIABLE, str(tmp_path))
+    run = mv.Run("mine", {})
+    with pytest.raises(mv.MorphvecError, match="State claim 'X10' first"):
+        run.claim("X10", "share", HIGH, LOW)
+    for code, whose in (("X10", "paper"), ("L5", "ours"), ("X2", "inferred")):
+        run.state(code, f"Words for {code}.", whose)
+        run.claim(code, "share", HIGH, LOW)
+    run.conclude()
+    tests = summary.collect(tmp_path, "seminar")
+    assert tests[["claim", "verdict", "statement", "notebook"]].to_numpy().tolist() == [
+        ["X2", "replicated", "Words for X2", "mine"],
+        ["X10", "replicated", "Words for X10", "mine"],
+        ["L5", "better", "Words for L5", "mine"],
+    ]
+    said = capsys.readouterr().out
+    assert "Words for L5 (L5): better in this run" in said  # and not the book's verdict on its L5
+    assert "Words for X2 (our inference)" in said
+
+
+def test_a_changed_run_reports_its_own_result_and_interval(record):
+    report = summary.report(record("O1", LOW, HIGH.rename("rival")).to_frame().T.infer_objects())
+    assert "In this run: worse." in report
+    assert "0.400 (0.309 to 0.498) on toy, against 0.600 for rival" in report
+
+
+def correlations(outlier):
+    """Two measures that have nothing to do with the ratings, but perhaps for one far pair."""
+    rng = np.random.default_rng(0)
+    ratings, ours, rival = rng.normal(size=(3, 40))
+    ratings[7] = ours[7] = outlier
+    items = [f"pair {number}" for number in range(40)]
+    return [stats.score("r", stats.pearson, x, ratings, items=items) for x in (ours, rival)]
+
+
+def test_a_verdict_that_one_item_can_turn_is_inconclusive(record):
+    ours, rival = correlations(outlier=30)
+    row = record("L7", ours, rival, paper=0.94)
+    assert row[["verdict", "hinges_on"]].tolist() == ["inconclusive", "pair 7"]
+    assert "leaving out pair 7 changes the verdict" in summary.evidence(row)
+    row = record("L7", *correlations(outlier=0), paper=0.94)
+    assert row["verdict"] == "lower here"
+    assert pd.isna(row["hinges_on"])
+
+
+def test_leaving_an_item_out_of_sums_of_scores_is_as_if_the_data_lacked_it():
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 4)), columns=list("abcy"))
+
+    def lead(rows):
+        a, b, c = (
+            stats.score(x, stats.pearson, rows[x], rows["y"], items=rows.index) for x in "abc"
+        )
+        return stats.average("mean", [a, b]) - c
+
+    def by_pandas(rows):
+        return rows.corr()["y"] @ np.array([0.5, 0.5, -1, 0])
+
+    assert lead(table).without("3").draws == pytest.approx(lead(table.drop(3)).draws)
+    assert lead(table).influence()["3"] == pytest.approx(
+        by_pandas(table.drop(3)) - by_pandas(table)
+    )
+
+
+def test_the_record_lists_the_seeds_that_were_asked_for(tmp_path, monkeypatch):
+    monkeypatch.setenv(OUT_VARIABLE, str(tmp_path))
+    run = mv.Run("toy", {"profile": "full", "seed": 4})
+
+    def recorded():
+        run.save("table", pd.DataFrame({"a": [1]}))
+        return json.loads(next(tmp_path.rglob("toy_run.json")).read_text())["seeds"]
+
+    assert recorded() == [4]
+    assert run.seeds == recorded() == [4, 5, 6]
+    run.seeds = [4, 9]
+    assert recorded() == [4, 9]

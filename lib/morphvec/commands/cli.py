@@ -25,6 +25,7 @@ def _value(text: str) -> Any:
 
 def _run(options: argparse.Namespace) -> None:
     from morphvec.commands.runner import run_notebooks
+    from morphvec.notebook.results import PROJECT
     from morphvec.notebook.summary import report
 
     grid: dict[str, list[Any]] = {}
@@ -35,7 +36,7 @@ def _run(options: argparse.Namespace) -> None:
     if any(len(values) > 1 for values in grid.values()):
         print(f"\nEach point has a folder in {root}, and claims.csv there has all their claims.")
     else:
-        print(f"\n{report(tests)}Results and figures are in {root}")
+        print(f"\n{report(tests, own=root != PROJECT)}Results and figures are in {root}")
 
 
 def _study(options: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""The papers' claims, and the rules that turn paired outcomes into a verdict."""
+"""The rules that turn paired outcomes into a verdict on a claim."""
 
 from functools import cache
 from typing import Any
@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from morphvec import stats
-from morphvec.errors import unknown
 from morphvec.notebook.results import PROJECT, read_table
 from morphvec.stats import Estimate, Score
 
+# For the notebooks that do not call `Run.state`.
 CLAIMS = {
     "L1": "Frequent verbs are more often discriminating",
     "L2": "No single shift brings all verbs close to their targets",
@@ -51,13 +51,21 @@ COLUMNS = [
     *("claim", "paper_value", "value", "low", "high", "n", "control", "verdict"),
     *("measure", "control_is", "difference", "difference_low", "difference_high"),
     *("coverage", "corpus", "differs", "sign", "decides", "choice", "seeds"),
+    *("hinges_on", "statement", "whose", "notebook"),
 ]
+WHOSE = ["ours", "paper", "inferred"]
 SPREAD = PROJECT / "data/results/seed_spread.csv"
 _NEGLIGIBLE = 0.02
 _WEAKEST_FIRST = [
-    *("not replicated", "lower here", "higher here", "inconclusive", "replicated"),
-    *("worse", "level", "better"),
+    *("not replicated", "lower here", "higher here", "worse"),
+    *("inconclusive", "level", "replicated", "better"),
 ]
+_SUSPECTS = 2  # items at each end of the influences whose absence is tried
+
+
+def whose_by_code(claim: str) -> str:
+    """Whose a claim is, where nothing but its code is known."""
+    return "ours" if claim.startswith("O") else "inferred" if claim in INFERRED else "paper"
 
 
 def judge_direction(low: float, high: float) -> str:
@@ -88,12 +96,14 @@ def compare(
 ) -> dict[str, Any]:
     """The columns of a test that come from its data. Series with one index are paired."""
     if isinstance(outcomes, Score) and isinstance(control, Score):
-        ours, theirs = stats.interval(outcomes.draws, outcomes.n), control.draws[0]
-        difference = stats.interval(outcomes.draws - control.draws, outcomes.n)
+        ours = outcomes.estimate
+        theirs = control.draws[0]
+        difference = (outcomes - control).estimate
     else:
         first, second = (pd.Series(side, dtype=float) for side in (outcomes, control))
         estimate = stats.share if first.isin([0, 1]).all() else stats.mean
-        ours, theirs = estimate(first, lexemes), second.mean()
+        ours = estimate(first, lexemes)
+        theirs = second.mean()
         if first.index.equals(second.index):
             difference = stats.mean(first - second.to_numpy(), lexemes)
         else:
@@ -117,15 +127,13 @@ def seed_spread(claim: str, measure: str, column: str = "difference") -> float:
 
 def judged(test: dict[str, Any]) -> dict[str, Any]:
     """A test with its verdict. With one seed, the difference's interval allows for other seeds."""
-    if test["claim"] not in CLAIMS:
-        raise unknown("claim", test["claim"], CLAIMS)
     luck = 1.96 * seed_spread(test["claim"], test["measure"]) * (test["seeds"] == 1)
     middle = test["difference"]
     low = middle - np.hypot(middle - test["difference_low"], luck)
     high = middle + np.hypot(test["difference_high"] - middle, luck)
     ours = Estimate(*(test[name] for name in Estimate._fields))
     lead = (low, high) if test["sign"] >= 0 else (-high, -low)
-    if test["claim"].startswith("O"):
+    if test.get("whose") == "ours":
         verdict = judge_ours(*lead)
     elif not np.isnan(test["paper_value"]):
         verdict = judge_figure(ours, test["paper_value"])
@@ -136,6 +144,29 @@ def judged(test: dict[str, Any]) -> dict[str, Any]:
     return test | {"difference_low": low, "difference_high": high, "verdict": verdict}
 
 
+def judge(
+    about: dict[str, Any],
+    outcomes: pd.Series | Score,
+    control: pd.Series | Score,
+    lexemes: ArrayLike | None = None,
+) -> dict[str, Any]:
+    """A test's whole row. A verdict on two scores that one item can turn is inconclusive.
+
+    The test is done again without each of the items that move its figure furthest up or down.
+    """
+    test = judged(about | compare(outcomes, control, lexemes))
+    if not (isinstance(outcomes, Score) and isinstance(control, Score)):
+        return test
+    figure = outcomes - control if np.isnan(about["paper_value"]) else outcomes
+    moves = figure.influence().dropna()
+    suspects = moves.nsmallest(_SUSPECTS).index.union(moves.nlargest(_SUSPECTS).index)
+    for item in moves[suspects].abs().sort_values(ascending=False, kind="stable").index:
+        again = judged(about | compare(outcomes.without(item), control.without(item)))
+        if again["verdict"] != test["verdict"]:
+            return test | {"verdict": "inconclusive", "hinges_on": item}
+    return test
+
+
 def decide(tests: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     """One claim's verdict, and the tests that decide it.
 
@@ -143,7 +174,8 @@ def decide(tests: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     done under each choice, and if the choices disagree the verdict is "depends".
     """
     tests = tests[tests["decides"]].reset_index(drop=True)
-    strength, choice = tests["verdict"].map(_WEAKEST_FIRST.index), tests["choice"].fillna("")
+    strength = tests["verdict"].map(_WEAKEST_FIRST.index)
+    choice = tests["choice"].fillna("")
     weakest = [
         strength[choice.isin([name, ""])].idxmin() for name in choice[choice != ""].unique()
     ] or [strength.idxmin()]

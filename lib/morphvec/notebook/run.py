@@ -1,7 +1,10 @@
 """`Run`: one execution of a notebook, with its parameters and the place for its outputs."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from morphvec.cache import replacing
 from morphvec.data.corpus import Corpus
-from morphvec.errors import MorphvecError, check_kind
+from morphvec.errors import MorphvecError, check_kind, check_share, check_whole, unknown
 from morphvec.notebook import claims, parameters, plots, provenance
 from morphvec.notebook.profiles import find_profile
 from morphvec.notebook.prose import say
@@ -32,6 +35,21 @@ from morphvec.stats import Score
 
 _TRAINING = ["vector_size", "window", "min_count", "epochs", "negative"]
 _READING = ["language", "format", "tagset", "encoding"]
+_ABOUT = ["sign", "decides", "choice", "corpus", "coverage", "differs", "seeds"]
+
+
+def _check_about(about: Mapping[str, Any]) -> None:
+    for name, value in about.items():
+        if name not in _ABOUT:
+            raise unknown("keyword", name, _ABOUT)
+        if name == "sign" and value not in (1, 0, -1):
+            raise MorphvecError(f"sign must be 1, -1 or 0, not {value!r}.")
+        if name == "decides" and value not in (True, False):
+            raise MorphvecError(f"decides must be True or False, not {value!r}.")
+        if name == "coverage" and pd.notna(value):
+            check_share(name, value)
+        if name == "seeds":
+            check_whole(name, value)
 
 
 class Run:
@@ -55,18 +73,28 @@ class Run:
     def __init__(self, notebook: str, values: Mapping[str, Any]) -> None:
         check_kind("values", values, Mapping, "globals()")
         given = parameters.find(values)
-        self.notebook, self.parameters = Path(notebook).name.removesuffix(".ipynb"), given
+        self.notebook = Path(notebook).name.removesuffix(".ipynb")
+        self.parameters = given
         self.profile = given.get("profile", "seminar")
         self.defaults = find_profile(self.profile)
-        self.seeds = [given.get("seed", 0) + step for step in range(self.defaults.seeds)]
         self.training = {name: given[name] for name in _TRAINING if name in given}
         self.training["trainer"] = given.get("trainer") or self.defaults.trainer
         folder = f"runs/{self.notebook}-{joblib.hash(str(given))[:8]}"
         self.root = Path(os.environ.get(OUT_VARIABLE) or folder).absolute()
         check_apart(self.root, given)
-        self._tests: dict[tuple[Any, ...], dict[str, Any]] = {}
+        self._stated: dict[str, dict[str, str]] = {}
+        self._tests: dict[tuple[Any, ...], tuple[dict[str, Any], tuple[Any, ...]]] = {}
         self._exported: set[str] = set()
         plots.use_theme()
+
+    @cached_property
+    def seeds(self) -> list[int]:
+        """The seeds to average over: `seed`, and in `full` the next two. They can be assigned."""
+        return [self.parameters.get("seed", 0) + step for step in range(self.defaults.seeds)]
+
+    def _used_seeds(self) -> list[int]:
+        """A notebook that has never asked for `seeds` has used `seed` alone."""
+        return list(vars(self).get("seeds", [self.parameters.get("seed", 0)]))
 
     def choose[T](self, *, smoke: T, seminar: T | None = None, full: T) -> T:
         """The value for this run's profile. A notebook with no `seminar` value needs downloads."""
@@ -96,7 +124,7 @@ class Run:
     def save(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """Write a table to the run's results, with the run's record beside it, and hand it back."""
         write_table(table, self._result(f"{name}.csv"))
-        provenance.write(self._result("run.json"), self.parameters, self.seeds)
+        provenance.write(self._result("run.json"), self.parameters, self._used_seeds())
         return table
 
     def from_full(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -141,6 +169,20 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         return folder / name
 
+    def state(self, code: str, words: str, whose: str) -> None:
+        """State a claim, under a short code such as "L5", before any test of it.
+
+        `whose` is "paper" if a paper makes it, and "inferred" if we read it into one. It is "ours"
+        for a method of our own, which is judged better or worse than a rival, or level with it.
+        """
+        if not isinstance(code, str) or not re.fullmatch(r"[A-Za-z]+\d+", code):
+            raise MorphvecError(f'A code is letters and then a number, as in "L5", not {code!r}.')
+        if not isinstance(words, str) or not words.strip():
+            raise MorphvecError(f"Put claim {code} in words.")
+        if whose not in claims.WHOSE:
+            raise unknown("value of whose", whose, claims.WHOSE)
+        self._stated[code] = {"statement": " ".join(words.split()).rstrip("."), "whose": whose}
+
     def claim(
         self,
         name: str,
@@ -152,20 +194,32 @@ class Run:
         lexemes: ArrayLike | None = None,
         **about: Any,
     ) -> None:
-        """Note a test of a claim: that `outcomes` beat the named `control`, or match the `paper`.
+        """Note a test of a stated claim: that `outcomes` beat the `control`, or match the `paper`.
 
         Two Series with one index are paired, and resampled by their `lexemes` if given. `about`
         sets other columns of `claims.csv`: `sign` (-1 if less is claimed, 0 if no difference is),
         `decides` (False for a test that only informs), `choice` (one that the paper leaves open),
-        `corpus`, `coverage`, `differs` and `seeds`.
+        `corpus`, `coverage`, `differs` and `seeds`. Any other keyword is refused.
         """
+        _check_about(about)
+        if name not in self._stated and name in claims.CLAIMS:
+            self.state(name, claims.CLAIMS[name], claims.whose_by_code(name))
+        if name not in self._stated:
+            raise MorphvecError(f"State claim {name!r} first: run.state({name!r}, words, whose).")
+        if isinstance(outcomes, Score) != isinstance(control, Score):
+            raise MorphvecError("The outcomes and the control must be two Series or two Scores.")
         test = {"claim": name, "measure": measure, "paper_value": paper} | about
         key = name, measure, about.get("choice"), about.get("corpus"), np.isnan(paper)
-        self._tests[key] = test | claims.compare(outcomes, control, lexemes)
+        self._tests[key] = test, deepcopy((outcomes, control, lexemes))
 
     def conclude(self, **about: Any) -> None:
         """Write the tests, with `about` where they lack it, and give each claim's verdict."""
-        usual = {"sign": 1, "decides": True, "coverage": 1, "seeds": len(self.seeds)}
-        tests = [claims.judged(usual | about | test) for test in self._tests.values()]
+        _check_about(about)
+        usual = {"sign": 1, "decides": True, "coverage": 1, "seeds": len(self._used_seeds())}
+        usual |= {"notebook": self.notebook} | about
+        tests = [
+            claims.judge(usual | self._stated[test["claim"]] | test, *data)
+            for test, data in self._tests.values()
+        ]
         table = self.save("claims", pd.DataFrame(tests, columns=claims.COLUMNS))
         say(conclusion(table, own=(self.root, self.profile) != (PROJECT, "full")))

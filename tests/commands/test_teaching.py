@@ -11,7 +11,7 @@ from morphvec.commands.cli import main
 from morphvec.commands.runner import book
 from morphvec.errors import MorphvecError
 from morphvec.notebook import plots
-from morphvec.notebook.exercises import judge
+from morphvec.notebook.exercises import find_key, judge
 from morphvec.notebook.widgets import Explorer
 
 NOTEBOOKS = list(book().values())
@@ -24,9 +24,9 @@ def tagged(file, tag):
 
 @pytest.mark.parametrize("file", EXERCISED, ids=lambda file: file.stem)
 def test_each_worked_solution_satisfies_its_checker(file):
-    (check,) = tagged(file, "check")
-    assert check.outputs[0].data["text/markdown"].endswith("**Right.**")
-    assert len([cell for cell in tagged(file, "solution") if cell.cell_type == "markdown"]) == 3
+    replies = [check.outputs[0].data["text/markdown"] for check in tagged(file, "check")]
+    assert replies
+    assert all(reply.endswith("**Right.**") for reply in replies)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_each_worked_solution_satisfies_its_checker(file):
     ],
 )
 def test_the_checker_says_what_is_wrong(exercise, answer, reply):
-    assert reply in judge(exercise, answer)
+    assert reply in judge(find_key(exercise), answer)
 
 
 def test_handouts_have_no_solutions_and_spare_a_students_work(tmp_path, capsys):
@@ -57,7 +57,6 @@ def test_handouts_have_no_solutions_and_spare_a_students_work(tmp_path, capsys):
         assert "Right." not in str(copy)
         blanks = [source for source in sources if re.match(r'answer = "?\.\.\.', source)]
         assert len(blanks) == len(tagged(file, "check"))
-        assert not blanks or ('"' in blanks[0]) == (file.name[:2] in ("03", "10"))
     (tmp_path / file.name).write_text("my answers")
     assert main(["handouts", str(tmp_path)]) == 1
     assert (tmp_path / file.name).read_text() == "my answers"

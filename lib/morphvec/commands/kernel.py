@@ -24,6 +24,7 @@ from morphvec.cache import replacing
 from morphvec.errors import MorphvecError
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+_KEPT = ["tags", "jupyter"]  # the second says whether a cell is folded
 _PROGRESS_BAR = re.compile(r"\r[^\r\n]*|\n?\x1b\[A")
 
 
@@ -34,7 +35,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
         "language_info": {"name": "python"},
     }
     for cell in notebook.cells:
-        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+        cell.metadata = {name: cell.metadata[name] for name in _KEPT if cell.metadata.get(name)}
         if cell.cell_type == "code":
             for output in cell.outputs:
                 output.get("data", {}).pop(_WIDGET, None)  # its picture stays

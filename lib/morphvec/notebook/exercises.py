@@ -1,16 +1,24 @@
 """The checker for the exercises that have one right answer.
 
-Each notebook's solution works its answer out, so a run of the notebooks tests the values here.
+Each notebook's solution works its answer out, so a run of the notebooks tests the keys.
 """
 
+import ast
+import base64
 import math
+import unicodedata
+import zlib
+from collections.abc import Mapping
 from numbers import Real
+from typing import NamedTuple
 
-from morphvec.errors import unknown
+from morphvec.errors import MorphvecError
 from morphvec.notebook.prose import literal, say
 
-# The right answer, what to say of any wrong one, and what some likely ones show.
-_ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
+type Answer = float | str
+
+# The keys of the calls that bring none, such as those in the handouts of earlier versions.
+_KEYS: dict[str, tuple[Answer, str, dict[Answer, str]]] = {
     "01": (0.5, "Multiply the two rows place by place, add up, and divide by both lengths.", {
         1: "That is the dot product. Divide it by the lengths of both vectors.",
         0.25: "A length is the square root of the sum of squares, not the sum.",
@@ -74,51 +82,101 @@ _ANSWERS: dict[str, tuple[float | str, str, dict[float | str, str]]] = {
 }  # fmt: skip
 
 
-def _same(answer: object, value: float | str) -> bool:
+class Key(NamedTuple):
+    """The right answer, what to say of any wrong one, and what some likely ones show."""
+
+    right: Answer
+    hint: str
+    mistakes: Mapping[Answer, str]
+
+    def sealed(self) -> str:
+        """The key as text that a student does not read by accident. It is no secret."""
+        return base64.b64encode(zlib.compress(repr(tuple(self)).encode())).decode()
+
+
+def find_key(
+    exercise: str,
+    right: Answer | None = None,
+    hint: str = "",
+    mistakes: Mapping[Answer, str] | None = None,
+    sealed: str = "",
+) -> Key:
+    """The key that a call of `check` gives or names."""
+    if sealed:
+        try:
+            return Key(*ast.literal_eval(zlib.decompress(base64.b64decode(sealed)).decode()))
+        except (ValueError, zlib.error) as error:
+            raise MorphvecError("This cell was changed. Copy it from a fresh handout.") from error
+    if right is None and exercise in _KEYS:
+        return Key(*_KEYS[exercise])
+    if not isinstance(right, Real | str):
+        raise MorphvecError(
+            f"Exercise {exercise!r} needs its right answer, a number or a word, as in "
+            f"mv.check({exercise!r}, answer, right=0.5)."
+        )
+    return Key(right, hint, dict(mistakes or {}))
+
+
+def _word(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip().lower()
+
+
+def _same(answer: object, value: Answer) -> bool:
+    """A number may be rounded to two decimals, or to two digits if it is under 0.1."""
     if isinstance(value, str):
-        return isinstance(answer, str) and answer.strip().lower() == value
-    return isinstance(answer, Real) and math.isclose(answer, value, abs_tol=0.0051)
+        return isinstance(answer, str) and _word(answer) == _word(value)
+    slack = min(0.0051, 0.051 * abs(value)) or 0.0051
+    return isinstance(answer, Real) and math.isclose(answer, value, abs_tol=slack)
 
 
-def blank(exercise: str) -> str:
-    """The line that a student fills in. A word's starts in quotes, without which it is a name."""
-    if isinstance(_ANSWERS[exercise][0], str):
-        return 'answer = "..."  # put your word in place of the dots, and keep the quotes'
-    return "answer = ...  # put your number in place of the dots"
-
-
-def judge(exercise: str, answer: object) -> str:
-    """What to tell a student. It repeats the answer, which is an old one if its cell has failed."""
-    if exercise not in _ANSWERS:
-        raise unknown("exercise", exercise, _ANSWERS)
-    right, method, mistakes = _ANSWERS[exercise]
+def judge(key: Key, answer: object) -> str:
+    """What to tell a student."""
     if answer is ... or _same(answer, "..."):
         return "Not answered yet: put your answer in place of the three dots, and run both cells."
-    spelt = f"{float(answer):.3g}" if isinstance(answer, Real) else " ".join(str(answer).split())
+    spelt = f"{float(answer):g}" if isinstance(answer, Real) else " ".join(str(answer).split())
     opening = f"Your answer is {literal(spelt[:60])}."
-    if _same(answer, right):
+    if _same(answer, key.right):
         return f"{opening} **Right.**"
-    if isinstance(right, str) and not isinstance(answer, str):
-        method = 'The answer is a word in quotes, such as "word".'
-    elif not isinstance(right, str) and not isinstance(answer, Real):
-        method = "The answer is a number, such as 0.35."
-    why = next((why for wrong, why in mistakes.items() if _same(answer, wrong)), method)
-    return f"{opening} **Not yet.** {why}"
+    hint = key.hint
+    if isinstance(key.right, str) and not isinstance(answer, str):
+        hint = 'The answer is a word in quotes, such as "word".'
+    elif not isinstance(key.right, str) and not isinstance(answer, Real):
+        hint = "The answer is a number, such as 0.35."
+    why = next((why for wrong, why in key.mistakes.items() if _same(answer, wrong)), hint)
+    return f"{opening} **Not yet.** {why}".strip()
 
 
-def check(exercise: str, answer: object) -> None:
+def check(
+    exercise: str,
+    answer: object,
+    *,
+    right: Answer | None = None,
+    hint: str = "",
+    mistakes: Mapping[Answer, str] | None = None,
+    sealed: str = "",
+) -> None:
     """Say whether the answer to an exercise is right, and if not, what is wrong with it.
 
     Parameters
     ----------
     exercise
-        The notebook's number, such as "08".
+        A name for the exercise. In the book it is the notebook's number, such as "08".
     answer
         A number or a word.
+    right
+        The right answer. The exercises of notebooks 01 to 14 need none.
+    hint
+        What to say of a wrong answer.
+    mistakes
+        Some likely wrong answers, each with what to say of it.
+    sealed
+        Those three in a form that cannot be read at a glance. `morphvec handouts` writes it.
 
     Examples
     --------
     >>> mv.check("08", 0.2)
     Your answer is 0.2. **Right.**
+    >>> mv.check("plural", "oxes", right="oxen", mistakes={"oxes": "That is the regular ending."})
+    Your answer is oxes. **Not yet.** That is the regular ending.
     """
-    say(judge(exercise, answer))
+    say(judge(find_key(exercise, right, hint, mistakes, sealed), answer))

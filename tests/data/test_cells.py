@@ -130,3 +130,72 @@ def test_the_english_table_invents_no_prefixed_forms():
 def test_a_unimorph_row_with_no_form_is_a_gap(write):
     file = write("xyz", "beware\tbeware\tV;NFIN\nbeware\t\tV;PST\n")
     assert mv.read_paradigms(file)["cell"].tolist() == ["V;NFIN"]
+
+
+def treebank(write, *words):
+    lines = (
+        f"{n}\tw{n}\tw\t{word.split()[0]}\t_\t{'|'.join(word.split()[1:])}\t0\t_\t_\t_\n"
+        for n, word in enumerate(words, 1)
+    )
+    return write("a.conllu", "".join(lines))
+
+
+def test_an_unknown_feature_stays_as_written_and_is_counted(write):
+    words = [
+        "NOUN Case=Dis",
+        "VERB Mood=Ind Person[lo]=1 Person[io]=2",
+        "PRON Case=Nom PronType=Dem",
+    ]
+    corpus = mv.read_corpus(treebank(write, *words), "ab")
+    cells = ["N;Case=Dis", "V;IND;DAT(2);Person[lo]=1", "PRO;NOM"]
+    assert corpus.tokens["cell"].tolist() == cells
+    assert corpus.summary()["features kept as written"] == "2, such as Case=Dis, Person[lo]=1"
+    assert corpus.summary()["features in no cell"] == "1, such as PronType"
+    assert not agree("N;Case=Dis;SG", "N;NOM;SG")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("NOUN Case=Loc", "NOUN Case=Ess"),
+        ("NOUN Case=All", "NOUN Case=Lat"),
+        ("VERB VerbForm=Ger", "VERB VerbForm=Sup"),
+        ("VERB Aspect=Imp Tense=Imp", "VERB Aspect=Imp Tense=Past"),
+        ("VERB Person[erg]=2 Polite[erg]=Infm", "VERB Person[erg]=2"),
+        ("NOUN Case=Nom Person=1", "NOUN Case=Nom Person=3"),
+    ],
+)
+def test_cells_that_a_treebank_keeps_apart_stay_apart(write, first, second):
+    cells = mv.read_corpus(treebank(write, first, second), "kk").tokens["cell"].tolist()
+    assert [match(cell, cells) for cell in cells] == [cells[:1], cells[1:]]
+
+
+def test_nested_brackets_keep_the_possessor_apart():
+    assert features("N;DAT(PL;PSS(1,SG))") == {"N", "DAT", "PL", "PSS:1", "PSS:SG"}
+    assert features("N;DAT(PSS(1,PL);SG)") == features("N;DAT;SG;PSS1P")
+
+
+@pytest.mark.parametrize(
+    ("language", "tag", "right", "wrong"),
+    [
+        ("tr", "NOUN Case=Dat Number=Sing", "N;DAT;SG", "N;DAT;SG;PSS3S"),
+        ("fi", "NOUN Case=Ess Number=Sing", "N;FRML;SG", "N;IN+ESS;SG"),
+        ("et", "NOUN Case=Ess Number=Sing", "N;ESS;SG", "N;IN+ESS;SG"),
+        ("se", "NOUN Case=Loc Number=Sing", "N;PRP;SG", "N;FRML;SG"),
+        ("fi", "VERB Number=Sing Person=0", "V;PRS;3;SG", "V;PRS;1;SG"),
+        ("hu", "VERB Definite=Def Mood=Imp", "V;SBJV;ACC(DEF)", "V;SBJV;ACC(INDF)"),
+        ("eu", "VERB Person[abs]=1 Person[dat]=2", "V;ARGABS1;ARGIO2", "V;ARGABS2;ARGIO1"),
+        ("sv", "ADJ Case=Nom Degree=Cmp", "ADJ;COMPV;DEF", "ADJ;SPRL;DEF"),
+    ],
+)
+def test_a_treebanks_cell_finds_its_tables(language, tag, right, wrong):
+    gold = cell_of("UPosTag=" + tag.replace(" ", "|"), language)
+    assert match(gold, [wrong, right], language) == [right]
+
+
+def test_a_data_frame_is_tidied_as_a_file_is(write):
+    rows = [["go ", "V;PST", " went"], ["go", "V;PST ", "went"], ["go", "V;NFIN", "go"]]
+    file = write("t.tsv", "".join(f"{lexeme}\t{form}\t{cell}\n" for lexeme, cell, form in rows))
+    frame = pd.DataFrame(rows, columns=["lexeme", "cell", "form"])
+    pd.testing.assert_frame_equal(mv.read_paradigms(frame), mv.read_paradigms(file))
+    assert len(mv.read_paradigms(frame)) == 2

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -23,33 +23,26 @@ __all__ = ["PARTICIPLE", "PLAIN", "PRESENT", "PRESENT_PARTICIPLE", "PRETERIT", "
 _TABLES = tomllib.loads(Path(__file__).with_name("features.toml").read_text("utf-8"))
 _DIMENSIONS: dict[str, dict[str, str]] = _TABLES["dimensions"]
 _DIMENSION_OF = {value: name for name, values in _DIMENSIONS.items() for value in values.values()}
-_INHERENT = {"Gender", "Animacy", "Person"}  # of a noun: they belong to the lexeme, not to a cell
+_LEXICAL = set(_TABLES["lexical"].split())
+_INHERENT = set(_TABLES["inherent"].split())
+_UNMARKED = set(_TABLES["unmarked"].split())
 _VERBAL = {"VerbForm", "Mood", "Tense"}
 # What a label says by silence: one that does not say "passive" more likely means the active.
-_MARKED = frozenset("SBJV IMP COND PRF PASS MID NEG DEF CMPR SPRL LGSPEC1".split())
-_BRACKETS = re.compile(r"([\w.+]+)\((.*?)\)+")
-
-
-def _translate(given: dict[str, str], names: Iterable[str], layer: str = "") -> list[str]:
-    """The UniMorph features for some of a word's UD features. `Acc,Nom` becomes `ACC/NOM`."""
-    parts = []
-    for name in names:
-        values = given.get(name + layer, "").split(",")
-        known = dict.fromkeys(
-            _DIMENSIONS[name][each] for each in values if each in _DIMENSIONS[name]
-        )
-        parts += "/".join(known).split(";") if known else []
-    return list(dict.fromkeys(parts))
-
-
-def _own_label(given: dict[str, str], language: str) -> str | None:
-    """A verb's cell in a language that has labels of its own."""
-    has = {f"{name}={value}" for name, value in given.items()}
-    for condition, label in _TABLES["verbs"][language].items():
-        if has.issuperset(condition.split()):
-            person = ";".join(_translate(given, ["Person", "Number"]))
-            return label.format(person).replace(";;", ";").rstrip(";")
-    return None
+_MARKED = frozenset("SBJV IMP COND PRF PASS MID NEG DEF CMPR SPRL PSSD LGSPEC LGSPEC1".split())
+# UD's values that borrow another's label: Ptan is PL as Plur is, and the imperfect is PST;IPFV.
+_BORROWERS = {
+    f"{name}={value}"
+    for name, labels in _DIMENSIONS.items()
+    for value, label in labels.items()
+    if name != "UPosTag"
+    and (";" in label or value != next(v for v in labels if labels[v] == label))
+}
+_AS_WRITTEN = re.compile(r"\w+(?:\[\w+\])?=\w+")
+_ARGUMENT = re.compile(
+    rf"(?:PSS|ARG({'|'.join(_TABLES['arguments'])}))([1-4][SDP]?[MFIE]?|SG|DU|PL|MASC|FEM|INFM|FORM)"
+)
+_LETTERS = dict(S="SG", D="DU", P="PL", M="MASC", F="FEM", I="INCL", E="EXCL")  # as in PSS1PI
+_PERSONS = set("1234")
 
 
 def named_values(field: str) -> dict[str, str]:
@@ -57,19 +50,64 @@ def named_values(field: str) -> dict[str, str]:
     return dict(part.partition("=")[::2] for part in field.split("|"))
 
 
-def _cell_of_features(tag: str, language: str) -> str | None:
-    given = named_values(tag)
-    given |= {name.removesuffix("[subj]"): value for name, value in given.items()}
+def _translate(name: str, values: str, language: str) -> list[str]:
+    """One UD feature in UniMorph's terms. `Acc,Nom` becomes `ACC/NOM`."""
+    own = _TABLES["languages"].get(language, {})
+    usual = _DIMENSIONS.get(name, {})
+    labels = [
+        own.get(f"{name}={value}") or usual.get(value) or f"{name}={value}"
+        for value in values.split(",")
+    ]
+    return "/".join(dict.fromkeys(labels)).split(";")
+
+
+def _own_label(given: dict[str, str], language: str) -> str | None:
+    """A verb's cell in a language that has labels of its own."""
+    has = {f"{name}={value}" for name, value in given.items()}
+    names = [name for name in ("Person", "Number") if name in given]
+    subject = [part for name in names for part in _translate(name, given[name], language)]
+    for condition, label in _TABLES["verbs"][language].items():
+        if has.issuperset(condition.split()):
+            return label.format(";".join(subject)).replace(";;", ";").rstrip(";")
+    return None
+
+
+def _inflection(tag: str) -> dict[str, str]:
+    """The features of a UD tag that make a cell. The subject's count as the word's own."""
+    written = named_values(tag)
+    given = {}
+    for name, value in written.items():
+        plain = name.removesuffix("[subj]")
+        if value and name.partition("[")[0] not in _LEXICAL:
+            given[name if plain in written else plain] = value
     given.setdefault("UPosTag", "VERB" if given.keys() & _VERBAL else "")
+    return given
+
+
+def _cell_of_features(tag: str, language: str) -> str | None:
+    given = _inflection(tag)
     category = _DIMENSIONS["UPosTag"].get(given["UPosTag"])
+    if category is None:
+        return None
     if category == "V" and language in _TABLES["verbs"]:
         return _own_label(given, language)
-    inherent = _INHERENT if category in ("N", "PROPN") else ()
-    parts = _translate(given, (name for name in _DIMENSIONS if name not in inherent))
+    silent = _UNMARKED | _INHERENT if category in ("N", "PROPN") else _UNMARKED
+    given = {
+        name: value for name, value in given.items() if silent.isdisjoint([name, f"{name}={value}"])
+    }
+
+    def take(layer: str) -> Iterator[str]:
+        for name in _DIMENSIONS:
+            if name + layer in given:
+                yield from _translate(name, given.pop(name + layer), language)
+
+    parts = list(take(""))
     for layer, head in _TABLES["layers"].items():
-        if inner := _translate(given, ["Person", "Number", "Gender"], f"[{layer}]"):
-            parts.append(f"{head}({','.join(inner)})")
-    return ";".join(parts) if category and len(parts) > 1 else None
+        if inner := ",".join(take(f"[{layer}]")):
+            parts.append(f"{head}({inner})")
+    for name in sorted(given):
+        parts += _translate(name, given[name], language)
+    return ";".join(dict.fromkeys(parts)) if len(parts) > 1 else None
 
 
 def cell_of(tag: str, language: str = "en") -> str | None:
@@ -81,13 +119,49 @@ def cell_of(tag: str, language: str = "en") -> str | None:
     return tagsets.cell_of(tag) if language == "en" else None
 
 
+def cells_of(tags: Iterable[str], language: str) -> dict[str, str | None]:
+    """The cell for each tag of a corpus. Those that the corpus keeps apart stay apart.
+
+    The supine and the converb are both `V.CVB`, so where a treebank has both, the supine's label
+    gains `VerbForm=Sup`. English and French keep their short labels.
+    """
+    cells = {tag: cell_of(tag, language) for tag in tags}
+    if language in _TABLES["verbs"]:
+        return cells
+    borrowed = {tag: _BORROWERS.intersection(tag.split("|")) for tag, cell in cells.items() if cell}
+    sharers = defaultdict(list)
+    for tag, values in borrowed.items():
+        sharers[cells[tag]].append(values)
+    contrasting: set[str] = set()
+    for values_of_each in sharers.values():
+        contrasting |= set.union(*values_of_each) - set.intersection(*values_of_each)
+    for tag, values in borrowed.items():
+        cells[tag] = ";".join([str(cells[tag]), *sorted(values & contrasting)])
+    return cells
+
+
+def as_written(cell: str) -> list[str]:
+    """The features of a label that have no name in UniMorph's terms, such as `Case=Tem`."""
+    return _AS_WRITTEN.findall(cell)
+
+
+def lexical(tag: str) -> set[str]:
+    """The names of those features of a UD tag that belong in no cell, such as `PronType`."""
+    return {name.partition("[")[0] for name in named_values(tag)} & _LEXICAL
+
+
 def _names(part: str) -> list[str]:
     """The features in one part of a label, each in its usual spelling."""
-    name = _TABLES["spellings"].get(part, part)
+    if written := as_written(part):
+        return [*written, *_names(_AS_WRITTEN.sub("", part))]
+    name = _TABLES["spellings"].get(part.upper(), part.upper())
     if name in _DIMENSION_OF and _DIMENSION_OF[name] != "Gender":
         return [name]
-    if possessor := re.fullmatch(r"PSS([1-4])([SDP])", name):
-        return [f"PSS:{possessor[1]}", "PSS:" + dict(S="SG", D="DU", P="PL")[possessor[2]]]
+    if argument := _ARGUMENT.fullmatch(name):
+        role, said = argument.groups()
+        head = _TABLES["arguments"][role] if role else "PSS"
+        values = [_LETTERS.get(letter, letter) for letter in said] if said[0].isdigit() else [said]
+        return [f"{head}:{value}" if head else value for value in values]
     pieces = re.split(r"[/+.]|(?<=^\d)(?=[A-Z])", name.strip("{}"))  # MASC+FEM, nom.sg, 3sg
     if len(pieces) == 1:
         return pieces
@@ -96,30 +170,53 @@ def _names(part: str) -> list[str]:
     return [each for piece in pieces for each in _names(piece)]
 
 
+def _bracketed(items: Iterator[str], verb: bool, finite: bool) -> set[str]:
+    """The features up to the bracket that closes this level. An item such as `ABL(` opens another."""
+    names: set[str] = set()
+    for item in items:
+        if item == ")":
+            break
+        if not item.endswith("("):
+            names.update(_names(item))
+            continue
+        head = item[:-1].upper()
+        inner = _bracketed(items, verb, finite)
+        argument = verb and (finite or not _PERSONS.isdisjoint(inner))
+        if argument and head == "NOM":
+            names |= inner
+        elif argument or head == "PSS":
+            # A verb that agrees with a definite object is in its definite conjugation.
+            own = inner & {"DEF", "INDF"} if head == "ACC" else set()
+            names |= own | {f"{head}:{name}" for name in inner - own}
+        else:
+            names |= {*_names(head), *inner}
+    return names
+
+
 @cache
 def features(cell: str) -> frozenset[str]:
     """A cell's features, from UniMorph's flat or bracketed notation, or Paralex's dotted one.
 
     What is said of a possessor or an object keeps its head: `PSS(1,SG)` has `PSS:1` and `PSS:SG`.
     """
-    cell = cell.upper()
-    parts = re.split(r"[;,\s]+", _BRACKETS.sub(";", cell))
-    finite = "V" in parts and "V." not in cell
-    names = {name for part in parts for name in _names(part)}
-    for head, inner in _BRACKETS.findall(cell):
-        if head == "PSS" or (finite and head != "NOM"):
-            names |= {f"{head}:{name}" for name in features(inner)}
-        else:
-            names |= {*_names(head), *features(inner)}
+    items = re.findall(r"[^;,\s()]+\(?|\)", cell)
+    nonfinite = any(item.upper().startswith("V.") for item in items)
+    verb = nonfinite or "V" in items or "v" in items
+    names = _bracketed(iter(items), verb, verb and not nonfinite) - {""}
+    if "PART" in names and not names.isdisjoint({"V", "PST", "PRS", "FUT", "PASS", "ACT"}):
+        names = names - {"PART"} | {"V.PTCP"}  # elsewhere it may be a partitive or a particle
+    if {"ADJ", "COMPV"} <= names and "NOM" not in names:
+        names = names - {"COMPV"} | {"CMPR"}  # some tables put the case's name for the degree
     if any(name.startswith("V.") for name in names):
         names.add("V")
-    return frozenset(names - {""})
+    return frozenset(names)
 
 
 def dimension(feature: str) -> str | None:
-    """What a feature is a value of, under UD's name for it: GEN is one of `Case`."""
+    """What a feature is a value of, under UD's name for it: GEN and `Case=Tem` are of `Case`."""
     head, colon, name = feature.rpartition(":")
-    return head + colon + _DIMENSION_OF[name] if name in _DIMENSION_OF else None
+    found = name.partition("=")[0] if as_written(name) else _DIMENSION_OF.get(name)
+    return found and head + colon + found
 
 
 @cache
@@ -139,24 +236,32 @@ def _values(cell: str) -> dict[str | None, set[str]]:
 def agree(first: str, second: str) -> bool:
     """Whether two labels can name one cell: they share a feature, and conflict in no dimension."""
     shared = (features(first) & features(second)) - {*_DIMENSIONS["UPosTag"].values()}
-    ours, theirs = _values(first), _values(second)
+    ours = _values(first)
+    theirs = _values(second)
     conflict = any(ours[name].isdisjoint(theirs[name]) for name in ours.keys() & theirs.keys())
     return features(first) == features(second) or (bool(shared) and not conflict)
+
+
+def _distance(first: str, second: str) -> int:
+    """How many marked features only one of two labels has. A possessor's or an object's are marked."""
+    differences = features(first) ^ features(second)
+    return sum(name in _MARKED or ":" in name or "=" in name for name in differences)
 
 
 def match(gold: str, cells: Iterable[str], language: str = "") -> list[str]:
     """Those of a form's `cells` that a gold label means: several, if it leaves a choice open.
 
     Of the cells that agree with it, they are the nearest in marked features. So a present that
-    names no mood is the indicative, and not the subjunctive. In English, the plain form stands
-    for the present and the imperative too.
+    names no mood is the indicative, and not the subjunctive. If none agrees, there are two second
+    choices: `ESS` for the essive, as many tables write it, and in English the plain form for the
+    present and the imperative.
     """
     cells = list(cells)
-    distances = {
-        cell: len((features(gold) ^ features(cell)) & _MARKED)
-        for cell in cells
-        if agree(gold, cell)
-    }
+    if same := [cell for cell in cells if features(cell) == features(gold)]:
+        return same
+    distances = {cell: _distance(gold, cell) for cell in cells if agree(gold, cell)}
+    if not distances and "FRML" in gold:
+        return match(gold.replace("FRML", "ESS"), cells)
     if not distances and language == "en" and gold in (PRESENT, IMPERATIVE):
         return match(PLAIN, cells)
     return [cell for cell, distance in distances.items() if distance == min(distances.values())]

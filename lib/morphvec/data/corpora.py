@@ -10,6 +10,7 @@ from pathlib import Path
 from morphvec.data import tagsets
 from morphvec.data.corpus import Corpus, is_word, join, map_types
 from morphvec.data.fetching import Archive, Download
+from morphvec.data.languages import language_code
 from morphvec.data.readers.files import find_files
 from morphvec.data.readers.layouts import share
 from morphvec.data.readers.loading import load
@@ -23,6 +24,11 @@ _SAMPLE = re.compile(r"(.+)\[(\d+)\]")
 
 def _source(source: Archive | Download, format: str, pattern: str = "", **options: str) -> Corpus:
     return load(f"{source.name} {pattern}".strip(), source.files(pattern), format, **options)
+
+
+def _treebank(name: str, part: str) -> Corpus:
+    language = language_code("la" if name == "circse" else name)
+    return _source(SOURCES[f"ud-{name}"], "conllu", f"*-{part}.conllu", language=language)
 
 
 def _english_mix() -> Corpus:
@@ -41,17 +47,27 @@ _NAMED: dict[str, Callable[[], Corpus]] = {
     "english-13m": lambda: _NAMED["english-15m"]().sample(13_000_000),
     "ewt-dev": lambda: _source(SOURCES["ewt"], "conllu", "*-dev.conllu"),
     "ewt-test": lambda: _source(SOURCES["ewt"], "conllu", "*-test.conllu"),
+    "childes": lambda: _source(SOURCES["childes"], "conllu"),
     "eltec-fra": lambda: _source(SOURCES["eltec-fra"], "text", language="fr"),
     "gsd-dev": lambda: _source(SOURCES["gsd"], "conllu", "*-dev.conllu", language="fr"),
     "gsd-test": lambda: _source(SOURCES["gsd"], "conllu", "*-test.conllu", language="fr"),
     "sequoia": lambda: _source(SOURCES["sequoia"], "conllu", language="fr"),
     "german-wikipedia": lambda: _source(SOURCES["klexikon"], "klexikon", language="de"),
 }
-for _language in ("de", "ru", "sl", "is", "nl", "la"):
-    for _part in ("train" if _language == "la" else "dev", "test"):
-        _NAMED[f"{_language}-{_part}"] = partial(
-            _source, SOURCES[f"ud-{_language}"], "conllu", f"*-{_part}.conllu", language=_language
-        )
+# The other treebanks, with the parts that we use of each. All but one are named by their language.
+_TREEBANKS = {
+    "dev test": "de es fi ga he hr hy is ka nl ro ru sl sv tr",
+    "train test": "el la sme",
+    "train dev test": "circse",
+    "dev": "eu hu lv",
+    "test": "ar cs hi",
+}
+_NAMED |= {
+    f"{name}-{part}": partial(_treebank, name, part)
+    for parts, names in _TREEBANKS.items()
+    for name in names.split()
+    for part in parts.split()
+}
 
 
 def _check_tags(corpus: Corpus, path: Path, named: bool) -> None:
@@ -115,7 +131,8 @@ def read_corpus(
         A name such as "brown", or a path. "brown[500000]" is a sample of so many words, in random
         sentences. A named corpus knows its own language, format and encoding.
     language
-        A code such as "de". It settles how words are split, put in lower case and given cells.
+        An ISO 639 code, such as "de" or "sme". It settles how words are split, put in lower case
+        and given cells.
     format
         "text", "tagged", "vertical", "conllu", "tei" or "bnc". By default the file shows it.
     tagset
@@ -138,8 +155,7 @@ def read_corpus(
     """
     if tagset is not None and tagset not in TAGSETS:
         raise unknown("tagset", tagset, TAGSETS)
-    if not isinstance(language, str):
-        raise MorphvecError(f"language must be a code such as 'en' or 'de', not {language!r:.60}.")
+    language = language_code(language)
     words, sample = None, _SAMPLE.fullmatch(str(source))
     if sample and not Path(sample[0]).expanduser().exists():
         source, words = sample[1], int(sample[2])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,7 +14,8 @@ from pandas.api.types import union_categoricals
 
 from morphvec.cache import digest_of
 from morphvec.data import tagsets
-from morphvec.data.cells import cell_of
+from morphvec.data.cells import as_written, cells_of, lexical
+from morphvec.data.languages import language_code
 from morphvec.errors import MorphvecError, check_whole
 
 # What readers yield: a bare form or (form, lemma, tag) for a token, and None where a sentence ends.
@@ -58,6 +59,14 @@ def map_types(column: pd.Series, change: Callable[[str], str | None]) -> pd.Seri
     return pd.Series(_spread(changed, column.cat.codes.to_numpy()), index=column.index, copy=False)
 
 
+def _tally(counts: pd.Series, find: Callable[[str], Iterable[str]]) -> Counter[str]:
+    """How often each thing is found, in labels that have these counts."""
+    found: Counter[str] = Counter()
+    for label, tokens in counts[counts > 0].items():
+        found.update(dict.fromkeys(sorted(find(label)), tokens))
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """A text, a row for each token.
@@ -71,7 +80,7 @@ class Corpus:
     tags
         The source's own tag for each row.
     language
-        A code such as "en".
+        Its ISO 639 code: two letters where it has such a code, as "en", and else three.
     files, encoding, rows
         A treebank keeps its files, so that an export can carry all their annotation over, and a
         sample of one keeps its rows among their words.
@@ -112,9 +121,11 @@ class Corpus:
         """What was read, and how many of its tags were understood.
 
         A token is set aside if its tag hesitates over a past cell. Tags that are of no known set
-        give no cells; if there are any, they are counted and the commonest are shown.
+        give no cells; if there are any, they are counted and the commonest are shown. So are the
+        features that have no UniMorph name, and those that belong to a lexeme and not to a cell.
         """
-        cells, tags = self.tokens["cell"], self.tags.value_counts().loc[lambda counts: counts > 0]
+        cells = self.tokens["cell"]
+        tags = self.tags.value_counts().loc[lambda counts: counts > 0]
         facts = {
             "tokens": f"{len(self.tokens):,}",
             "sentences": f"{self.sentences:,}",
@@ -126,6 +137,13 @@ class Corpus:
         if strange:
             examples = ", ".join([*strange][:3])
             facts["tags not understood"] = f"{sum(strange.values()):,}, such as {examples}"
+        for title, counts, find in (
+            ("features kept as written", cells.value_counts(), as_written),
+            ("features in no cell", tags, lexical),
+        ):
+            if found := _tally(counts, find):
+                examples = ", ".join(name for name, _ in found.most_common(3))
+                facts[title] = f"{found.total():,}, such as {examples}"
         return pd.Series(facts, name=self.name)
 
     @classmethod
@@ -134,11 +152,11 @@ class Corpus:
     ) -> "Corpus":
         """A corpus of some tokens, each a form or (form, lemma, tag). None ends a sentence."""
         corpus = collect(stream)
-        return replace(corpus, name=name, language=language).with_tags(corpus.tags)
+        return replace(corpus, name=name, language=language_code(language)).with_tags(corpus.tags)
 
     def with_tags(self, tags: pd.Series) -> "Corpus":
         """The same tokens with other tags, and the cells that those name."""
-        cells = map_types(tags, lambda tag: cell_of(tag, self.language))
+        cells = map_types(tags, cells_of(tags.cat.categories.tolist(), self.language).get)
         return replace(self, tokens=self.tokens.assign(cell=cells), tags=tags)
 
     @property

@@ -9,6 +9,7 @@ import pandas as pd
 
 from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus, fold, map_types
+from morphvec.data.languages import is_language, language_code
 from morphvec.data.paradigms import english, french, russian
 from morphvec.data.paradigms.marks import respell
 from morphvec.data.readers.paradigms import read_table
@@ -32,8 +33,16 @@ _LANGUAGES: dict[str, Callable[[], pd.DataFrame]] = {
     "is": partial(_download, "unimorph-isl"),
     "nl": partial(_download, "unimorph-nld"),
     "sl": partial(_download, "unimorph-slv"),
+    "fi": partial(_download, "sigmorphon-fin"),
+    "sv": partial(_download, "sigmorphon-swe"),
+    "se": partial(_download, "unimorph-sme"),
 }
 _AS_WRITTEN = ("en", "fr")  # these tables are spelt as texts are
+
+
+def has_table(language: object) -> bool:
+    """Whether a table of paradigms comes for the language with this code."""
+    return is_language(language) and language_code(language) in _LANGUAGES
 
 
 def attested(corpus: Corpus, least: int = 1) -> pd.DataFrame:
@@ -51,16 +60,21 @@ def attested(corpus: Corpus, least: int = 1) -> pd.DataFrame:
     return table.reset_index(drop=True)
 
 
+def _is_ours(source: Paradigms) -> bool:
+    """UniMorph names a file by its language's three letters, and such a file goes before ours."""
+    return has_table(source) and (source in _LANGUAGES or not Path(str(source)).is_file())
+
+
 def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFrame:
     """A table with its forms as they were published."""
     if isinstance(source, pd.DataFrame):
         table = source.reindex(columns=COLUMNS)
         if table.empty or table.isna().any(axis=None):
             raise MorphvecError("Paradigms need the columns lexeme, cell and form, all filled.")
-        table = table.astype("str").reset_index(drop=True)
-        return table.assign(form=table["form"].str.normalize("NFC"))
-    if isinstance(source, str) and source in _LANGUAGES:
-        return _LANGUAGES[source]().copy()
+        table = table.astype("str").apply(lambda column: column.str.normalize("NFC").str.strip())
+        return table.drop_duplicates(ignore_index=True)
+    if _is_ours(source):
+        return _LANGUAGES[language_code(source)]().copy()
     if not isinstance(source, str | os.PathLike) or not Path(source).expanduser().is_file():
         raise MorphvecError(
             f"There are no paradigms for {str(source)!r:.80}. Tables come for {', '.join(_LANGUAGES)}. "
@@ -68,7 +82,7 @@ def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFram
         )
     file = Path(source).expanduser()
     if {".conllu", ".conllup"} & set(file.suffixes):
-        return attested(read_corpus(file, language or "xx", format="conllu", encoding=encoding))
+        return attested(read_corpus(file, language, format="conllu", encoding=encoding))
     return read_table(file, encoding)
 
 
@@ -89,9 +103,9 @@ def read_paradigms(
     Parameters
     ----------
     source
-        A language: "en" and "ru" need no network, and "fr", "de", "is", "nl" and "sl" are
-        downloads. Or the path of a UniMorph or Paralex table. Or that of a treebank (`.conllu`),
-        for the paradigms that it attests.
+        A language: "en" and "ru" need no network, and "fr", "de", "is", "nl", "sl", "fi", "sv"
+        and "sme" are downloads. Or the path of a UniMorph or Paralex table. Or that of a treebank
+        (`.conllu`), for the paradigms that it attests.
     encoding
         The file's, if it is not UTF-8.
     language
@@ -108,6 +122,7 @@ def read_paradigms(
     >>> mv.read_paradigms("en").query("form == 'eaten'").to_numpy().tolist()
     [['eat', 'V;V.PTCP;PST', 'eaten']]
     """
+    language = language_code(language)
     return _folded(_read(source, encoding, language), language)
 
 
@@ -116,7 +131,7 @@ def for_text(source: Paradigms, corpus: Corpus, *others: Corpus) -> pd.DataFrame
     check_kind("corpus", corpus, Corpus, "read_corpus")
     source = corpus.language if source is None else source
     table = read_paradigms(source, language=corpus.language)
-    if isinstance(source, str) and source in _AS_WRITTEN:
+    if _is_ours(source) and language_code(source) in _AS_WRITTEN:
         return table
     forms = pd.concat(text.folded().drop_duplicates().astype("str") for text in (corpus, *others))
     return respell(table, pd.Index(forms.unique()))

@@ -25,7 +25,7 @@ def _tokenizer(language: str) -> Any:
     import spacy
 
     try:
-        pipeline: Any = spacy.blank(language)
+        pipeline: Any = spacy.blank("xx" if language == "und" else language)
     except ImportError as error:
         raise MorphvecError(
             f"spaCy cannot split the words of language {language!r}. Give a code such as 'en' or "

@@ -2,12 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+from types import ModuleType
 
 import pandas as pd
 import pytest
 
 import morphvec as mv
 from morphvec import cache
+from morphvec.notebook import claims
 
 SCRIPT = '''
 import os, resource, sys
@@ -59,17 +61,127 @@ def test_the_key_holds_arguments_and_code_but_not_prose(start):
 
 
 def test_moving_or_documenting_a_step_of_ours_keeps_its_key():
-    def first(words):
-        """One place."""
+    def key(module, source, *how):
+        scope = {"__name__": module}
+        exec(source, scope)
+        return cache.cached(*how)(scope["step"])._file(3)
 
-    def second(renamed):
-        """Another."""
+    plain = "def step(n):\n    from morphvec.stats import mean\n    return mean(n) or None"
+    worded = '''\n\ndef step(n):
+    """A docstring."""
+    from morphvec.stats import mean  # a comment
 
-    for step, module in ((first, "morphvec.here"), (second, "morphvec.there")):
-        step.__module__, step.__name__ = module, "step"
-    keys = [cache.cached(*how)(first)._file(3) for how in ([1], [2], [1, "numpy"])]
-    assert cache.cached(1)(second)._file(3) == keys[0]
+    return mean(
+        n
+    ) or None'''
+    keys = [key("morphvec.here", plain, *how) for how in ([], [2], ["numpy"])]
+    assert key("morphvec.there", worded) == keys[0]
     assert len(set(keys)) == 3
+
+
+LEARNER = """
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+DECAY = 1
+TABLE = {"a": 1}
+TABLE |= {"b": 2}
+WORDS = {"x", "y", "z"}
+PATTERN = re.compile("a+")
+WEIGHTS = np.array([1.0, 2.0])
+rounded = partial(round, ndigits=3)
+
+@cache
+def listed():
+    return int(Path(__file__).with_name("list.txt").read_text())
+
+@dataclass
+class Model:
+    rate: float = 0.5
+
+    @cached_property
+    def bias(self):
+        return 7
+
+    @classmethod
+    def make(cls):
+        return cls()
+
+def unused():
+    return 100
+
+def learn(n, steps=4):
+    model = Model.make()
+    parts = [TABLE[name] for name in "ab"] + [len(WORDS), len(PATTERN.pattern), WEIGHTS.sum()]
+    return rounded(n * DECAY + sum(parts) + listed() + model.rate + model.bias + steps + 1 / 3)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("DECAY = 1", "DECAY = 1000"),
+        ('|= {"b": 2}', '|= {"b": 3}'),
+        ('"y", "z"', '"y"'),
+        ('"a+"', '"ab+"'),
+        ("2.0]", "3.0]"),
+        ("ndigits=3", "ndigits=1"),
+        ("= 0.5", "= 0.25"),
+        ("return 7", "return 8"),
+        ("return cls()", "return cls(2)"),
+        ("steps=4", "steps=5"),
+        ("n * DECAY", "n + DECAY"),
+        ("the file", "6"),
+    ],
+)
+def test_a_wrapper_gives_the_answer_of_the_edited_learner(write, monkeypatch, capsys, old, new):
+    def answer(source, folder):
+        file = write(f"{folder}/learner.py", source)
+        learner = ModuleType("learner")
+        learner.__file__ = str(file)
+        monkeypatch.setitem(sys.modules, "learner", learner)
+        monkeypatch.setenv("MORPHVEC_DATA", str(file.parents[1]))
+        exec(source, vars(learner))
+        scope = {"__name__": "__main__", "learner": learner}
+        exec("def wrapper(n):\n    print('computed')\n    return learner.learn(n)", scope)
+        return cache.cached()(scope["wrapper"])(3), capsys.readouterr().out.strip()
+
+    for folder in ("first", "moved", "edited"):
+        write(f"{folder}/list.txt", new if (old, folder) == ("the file", "edited") else "5")
+    first, _ = answer(LEARNER, "first")
+    assert answer("# A comment\n" + LEARNER.replace("100", "101"), "moved") == (first, "")
+    edited, said = answer(LEARNER.replace(old, new), "edited")
+    assert (edited, said) == (sys.modules["learner"].learn(3), "computed")
+    assert edited != first
+
+
+def test_a_constant_that_is_changed_in_a_live_notebook_counts(monkeypatch):
+    scope = {"__name__": "__main__", "claims": claims, "gap": 0.05}
+    exec("def verdict():\n    return claims.judge_direction(-gap, gap)", scope)
+    step = cache.cached()(scope["verdict"])
+    assert step() == "inconclusive"
+    monkeypatch.setattr(claims, "_NEGLIGIBLE", 0.1)
+    assert step() == "not replicated"
+    scope["gap"] = 0.2
+    assert step() == "inconclusive"
+
+
+def test_a_cached_result_brings_the_checksums_of_what_it_read(write, monkeypatch):
+    scope = {"__name__": "__main__", "cache": cache}
+    exec("def read(file):\n    cache.checksum([file], file.name)", scope)
+    step = cache.cached()(scope["read"])
+    files = [write(name, name) for name in ("one.txt", "two.txt", "three.txt")]
+    for _ in ("cold", "warm"):
+        cache.checksum(files[:1], "earlier")
+        step(files[0])
+        step.many([(file,) for file in files[1:]], "")
+        for file in files:
+            assert cache.CHECKSUMS.pop(file.name) == cache.checksum([file])
+        assert cache.CHECKSUMS.pop("earlier")
 
 
 def test_a_step_works_in_a_notebook_cell_and_follows_its_edits():

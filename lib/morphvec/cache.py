@@ -1,14 +1,18 @@
 """Slow steps: their cache on disk, and their progress bars.
 
-An entry's key is the step's name and version, the contents of its arguments, and the versions of
-the packages that it names. So code can be moved and documented for free, and whoever changes what
-a step computes must raise its version. `tests/test_steps.py` fails until that has been looked at.
+An entry's key is the step's name, the contents of its arguments, the versions of the packages that
+it names, and the `fingerprint` of all the code and constants that it reaches. So an edit to a
+learner gives a new answer, while code can be moved and documented for free.
+
+The steps in `BY_VERSION`, and the code in `data/`, count by their versions instead.
+`tests/test_steps.py` fails when that code changes, until the versions have been looked at.
 """
 
-import ast
 import hashlib
 import inspect
+import json
 import os
+import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,7 +21,6 @@ from functools import cache, update_wrapper
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from textwrap import dedent
 from typing import Any
 
 import joblib
@@ -27,8 +30,15 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from morphvec.errors import MorphvecError
+from morphvec.fingerprint import Fingerprint
 
 CHECKSUMS: dict[str, str] = {}  # of the data that this process has read
+# These take so long that a mere tidying of their code must not cost their results.
+BY_VERSION = {
+    *("annotate", "read_tokens", "exceptions", "russian_paradigms"),
+    *("gensim_skip_gram", "shared_skip_gram", "train_fasttext", "token_vectors", "slot_scores"),
+}
+_NOT_FOLLOWED = ("morphvec.cache", "morphvec.errors", "morphvec.data.")
 _package_version = cache(metadata.version)
 
 
@@ -113,13 +123,60 @@ def digest_of(values: Iterable[Any]) -> str:
     return str(joblib.hash(_contents(list(values))))
 
 
-def code_of(source: str) -> str:
-    """A piece of code, less its comments, docstrings and layout."""
-    tree = ast.parse(dedent(source))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
-            node.body = node.body[1:] or [ast.Pass()]
-    return ast.unparse(tree)
+def _stand_in(value: Any) -> str | None:
+    """What counts in a key in place of something whose code is not followed."""
+    if value is CHECKSUMS:
+        return "the checksums"
+    if isinstance(value, Cached):
+        return f"{value.name} {value.version}" if value.by_version else None
+    if callable(value) and str(getattr(value, "__module__", "")).startswith(_NOT_FOLLOWED):
+        return "not followed"
+    return None
+
+
+def _data_digest(value: Any) -> str:
+    with suppress(
+        pickle.PicklingError, TypeError
+    ):  # a table's cells may be lists, which pandas cannot hash
+        return digest_of([value])
+    with suppress(pickle.PicklingError, TypeError):
+        return str(joblib.hash(value))
+    return ""  # an open file or a lock holds no data
+
+
+fingerprint = Fingerprint(_stand_in, _data_digest)
+
+
+@contextmanager
+def _noting_reads() -> Iterator[dict[str, str]]:
+    """The checksums of the data that is read meanwhile, even if it has been read before."""
+    before = dict(CHECKSUMS)
+    CHECKSUMS.clear()
+    try:
+        yield CHECKSUMS
+    finally:
+        CHECKSUMS.update(before | CHECKSUMS)
+
+
+def _recall_reads(entry: Path) -> None:
+    """A run's record lists the data behind a cached result, as if the step had read it now."""
+    with suppress(FileNotFoundError):
+        CHECKSUMS.update(json.loads(entry.with_suffix(".json").read_bytes()))
+
+
+def _load(entry: Path) -> Any:
+    result = joblib.load(entry)
+    _recall_reads(entry)
+    return result
+
+
+def _store(entry: Path, result: Any, reads: dict[str, str]) -> None:
+    with writing(entry.parent):
+        if reads:
+            with replacing(entry.with_suffix(".json")) as draft:
+                draft.write_text(json.dumps(reads), "utf-8")
+        with replacing(entry) as draft:
+            joblib.dump(result, draft)
 
 
 class Cached[**P, R]:
@@ -131,11 +188,17 @@ class Cached[**P, R]:
         self, function: Callable[P, R], version: int, packages: Sequence[str], ignore: Sequence[str]
     ) -> None:
         update_wrapper(self, function)
-        self.name, self.version = function.__name__.strip("_"), version
-        self._packages, self._ignore = packages, ignore
+        self.name = function.__name__.strip("_")
+        self.version = version
+        self._packages = packages
+        self._ignore = ignore
         self._ours = function.__module__.startswith("morphvec.")
-        # No test guards the version of a step in a reader's own cell, so its code is in its key.
-        self._code = "" if self._ours else code_of(inspect.getsource(function))
+        self.by_version = self._ours and self.name in BY_VERSION
+
+    @property
+    def cache_key(self) -> list[Any]:
+        """What a step that calls this one depends on, beside its code."""
+        return [self.version, *map(_package_version, self._packages)]
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Workers import a step of ours by name, and are sent any other whole."""
@@ -146,23 +209,24 @@ class Cached[**P, R]:
         call.apply_defaults()
         kept = [value for name, value in call.arguments.items() if name not in self._ignore]
         versions = [_package_version(package) for package in self._packages]
-        key = digest_of([self.version, self._code, versions, *kept])
+        kinds = [value if callable(value) else type(value) for value in kept]
+        code = "" if self.by_version else fingerprint(self.__wrapped__, *kinds)
+        key = digest_of([self.version, code, versions, *kept])
         return data_folder() / "cache" / self.name / f"{key}.pkl"
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         file = self._file(*args, **kwargs)
-        with suppress(
-            Exception
-        ):  # the entry is missing or cut short, and unpickling can say anything
-            return joblib.load(file)
+        # The entry may be missing or cut short, and unpickling can raise anything.
+        with suppress(Exception):
+            return _load(file)
         with ExitStack() as held:
             with writing(file.parent):
                 held.enter_context(FileLock(file.with_suffix(".lock")))
             with suppress(Exception):  # another run may have made it while this one waited
-                return joblib.load(file)
-            result = self.__wrapped__(*args, **kwargs)
-            with writing(file.parent), replacing(file) as draft:
-                joblib.dump(result, draft)
+                return _load(file)
+            with _noting_reads() as reads:
+                result = self.__wrapped__(*args, **kwargs)
+                _store(file, result, reads)
             return result
 
     def many(self, calls: Sequence[tuple[Any, ...]], label: str) -> list[R]:
@@ -177,6 +241,8 @@ class Cached[**P, R]:
             )
             results = workers(joblib.delayed(compute)(*call) for call in missing.values())
             done = dict(zip(missing, progress(results, label, len(missing)), strict=True))
+        for key in done:
+            _recall_reads(key)
         return [
             done[key] if key in done else compute(*call)
             for key, call in zip(keys, calls, strict=True)
@@ -184,11 +250,14 @@ class Cached[**P, R]:
 
 
 def cached[**P, R](
-    version: int, *packages: str, ignore: Sequence[str] = ()
+    *packages: str | int, ignore: Sequence[str] = ()
 ) -> Callable[[Callable[P, R]], Cached[P, R]]:
     """Cache a slow function, keyed also on the versions of `packages`, and not on `ignore`.
 
-    Raise `version` when the same arguments come to give another result. A step should return
-    arrays and tables: a pickled object of ours is lost when its class moves.
+    A number among `packages` is the step's own version, which is needed only for a change that the
+    key does not follow. A step should return arrays and tables: a pickled object of ours is lost
+    when its class moves.
     """
-    return lambda function: Cached(function, version, packages, ignore)
+    version = next((each for each in packages if isinstance(each, int)), 1)
+    names = [each for each in packages if isinstance(each, str)]
+    return lambda function: Cached(function, version, names, ignore)

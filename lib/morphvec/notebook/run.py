@@ -87,6 +87,11 @@ class Run:
         self._exported: set[str] = set()
         plots.use_theme()
 
+    @property
+    def cache_key(self) -> str:
+        """What a cached step that uses the run depends on."""
+        return str(self.parameters)
+
     @cached_property
     def seeds(self) -> list[int]:
         """The seeds to average over: `seed`, and in `full` the next two. They can be assigned."""

@@ -6,6 +6,8 @@ from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 
+_MOST_CHOICES = 40  # that a message lists
+
 
 class MorphvecError(ValueError):
     """Something that the user can mend. The message names the cause and the next step.
@@ -29,7 +31,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> MorphvecError:
     choices = list(known)
     close = get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    return MorphvecError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+    listed = ", ".join(choices[:_MOST_CHOICES]) + ", ..." * (len(choices) > _MOST_CHOICES)
+    return MorphvecError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed}.")
 
 
 def unknown_word(word: str, known: Iterable[str], problem: str) -> MorphvecError:
@@ -66,18 +69,38 @@ def check_kind(name: str, value: object, kind: type, source: str) -> None:
         )
 
 
+def _near_file(path: Path) -> Path | None:
+    """The file or folder beside a missing one whose name is most like it."""
+    beside = {other.name.lower(): other for other in sorted(path.parent.glob("[!.]*"))}
+    close = get_close_matches(path.name.lower(), beside, n=1, cutoff=0.7)
+    return beside[close[0]] if close else None
+
+
+def missing(path: Path) -> str:
+    """What to say of a path that leads nowhere: where we looked, and the nearest name there."""
+    while not path.parent.exists() and path.parent != path:
+        path = path.parent
+    near = _near_file(path)
+    hint = f" Did you mean {str(near)!r}?" if near else ""
+    return f"There is no {path.name!r} in the folder {path.parent.resolve()}.{hint}"
+
+
 def own_file(kind: str, source: object, names: Collection[str]) -> Path | None:
     """The path that `source` stands for, or None if it is one of `names`. It may not be both."""
     if not isinstance(source, str | PathLike) or source == "":
         raise MorphvecError(f"{kind} must be a name or a path, not {source!r:.60}.")
-    path, named = Path(source).expanduser(), isinstance(source, str) and source in names
+    path = Path(source).expanduser()
+    named = isinstance(source, str) and source in names
     if named and path.exists():
         raise MorphvecError(
             f"{source!r} is the name of our {kind}, and also of a file or folder here. For yours, "
             f"write './{source}'. For ours, rename yours or work from another folder."
         )
     if not named and not path.exists():
-        raise MorphvecError(
-            f"{unknown(kind, str(source), names)} Nor is there such a file or folder."
-        )
+        ours = get_close_matches(str(source), names, n=1, cutoff=0.7)
+        if ours and not _near_file(path):
+            raise MorphvecError(
+                f"Unknown {kind} {str(source)!r}. Did you mean {ours[0]!r}? {missing(path)}"
+            )
+        raise MorphvecError(f"{missing(path)} Nor is it the name of any {kind} of ours.")
     return None if named else path

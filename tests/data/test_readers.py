@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRETERIT, cell_of
 from morphvec.data.corpus import Corpus, fold, join
+from morphvec.data.readers.clitics import CliticSplitter, by_spacy
 from morphvec.data.readers.packaged import read_framenet
 from morphvec.data.readers.text import tokenize
-from morphvec.data.readers.words import Splitter, by_spacy
 from morphvec.data.tagsets import hesitates
 
 
@@ -284,18 +284,18 @@ def test_an_ebook_loses_its_licence(write):
     assert sentences(corpus) == ["One sank .", "Two sank ."]
 
 
-@pytest.mark.parametrize("language", ["en", "de", "ru", "pl"])
+@pytest.mark.parametrize("language", ["en", "de", "it"])
 def test_the_quick_ways_give_spacys_tokens(language):
     words = ["boat", "Лодка", "IT", "a", "12", "St", "km", "U-Boot", "it's", "cannot", "o", "D"]
     afters = ["", ",", ".", ":", ")", ").", '",', '."', "»!", ");"]
-    split = Splitter(language)
+    split = CliticSplitter(language)
     for run in map("".join, product(["", "(", '"', "«"], words, afters)):
         assert [*filter(None, tokenize([run], language))] == split(run) == by_spacy(run, language)
 
 
 def test_a_plain_sentence_needs_no_spacy_once_its_exceptions_are_cached(write):
     mv.read_corpus(write("a.txt", "Other words."))
-    Splitter("en")
+    CliticSplitter("en")
     program = (
         "import sys, morphvec; morphvec.read_corpus(sys.argv[1]); print('spacy' in sys.modules)"
     )

@@ -21,8 +21,8 @@ from morphvec.data.tagsets import (
 __all__ = ["PARTICIPLE", "PLAIN", "PRESENT", "PRESENT_PARTICIPLE", "PRETERIT", "THIRD_SINGULAR"]
 
 _TABLES = tomllib.loads(Path(__file__).with_name("features.toml").read_text("utf-8"))
-_DIMENSIONS: dict[str, dict[str, str]] = _TABLES["dimensions"]
-_DIMENSION_OF = {value: name for name, values in _DIMENSIONS.items() for value in values.values()}
+DIMENSIONS: dict[str, dict[str, str]] = _TABLES["dimensions"]
+_DIMENSION_OF = {value: name for name, values in DIMENSIONS.items() for value in values.values()}
 _LEXICAL = set(_TABLES["lexical"].split())
 _INHERENT = set(_TABLES["inherent"].split())
 _UNMARKED = set(_TABLES["unmarked"].split())
@@ -32,7 +32,7 @@ _MARKED = frozenset("SBJV IMP COND PRF PASS MID NEG DEF CMPR SPRL PSSD LGSPEC LG
 # UD's values that borrow another's label: Ptan is PL as Plur is, and the imperfect is PST;IPFV.
 _BORROWERS = {
     f"{name}={value}"
-    for name, labels in _DIMENSIONS.items()
+    for name, labels in DIMENSIONS.items()
     for value, label in labels.items()
     if name != "UPosTag"
     and (";" in label or value != next(v for v in labels if labels[v] == label))
@@ -53,7 +53,7 @@ def named_values(field: str) -> dict[str, str]:
 def _translate(name: str, values: str, language: str) -> list[str]:
     """One UD feature in UniMorph's terms. `Acc,Nom` becomes `ACC/NOM`."""
     own = _TABLES["languages"].get(language, {})
-    usual = _DIMENSIONS.get(name, {})
+    usual = DIMENSIONS.get(name, {})
     labels = [
         own.get(f"{name}={value}") or usual.get(value) or f"{name}={value}"
         for value in values.split(",")
@@ -86,7 +86,7 @@ def _inflection(tag: str) -> dict[str, str]:
 
 def _cell_of_features(tag: str, language: str) -> str | None:
     given = _inflection(tag)
-    category = _DIMENSIONS["UPosTag"].get(given["UPosTag"])
+    category = DIMENSIONS["UPosTag"].get(given["UPosTag"])
     if category is None:
         return None
     if category == "V" and language in _TABLES["verbs"]:
@@ -97,7 +97,7 @@ def _cell_of_features(tag: str, language: str) -> str | None:
     }
 
     def take(layer: str) -> Iterator[str]:
-        for name in _DIMENSIONS:
+        for name in DIMENSIONS:
             if name + layer in given:
                 yield from _translate(name, given.pop(name + layer), language)
 
@@ -113,7 +113,7 @@ def _cell_of_features(tag: str, language: str) -> str | None:
 def cell_of(tag: str, language: str = "en") -> str | None:
     """The cell that a tag names: an English tag, or UD's as in `UPosTag=NOUN|Case=Gen|Number=Sing`."""
     if tag.startswith(("Cell=", "Guess=")):  # from a file that `write_corpus` wrote
-        return tag.partition("=")[2]
+        return tag.partition("=")[2] or None
     if "=" in tag:
         return _cell_of_features(tag, language)
     return tagsets.cell_of(tag) if language == "en" else None
@@ -235,7 +235,7 @@ def _values(cell: str) -> dict[str | None, set[str]]:
 @cache
 def agree(first: str, second: str) -> bool:
     """Whether two labels can name one cell: they share a feature, and conflict in no dimension."""
-    shared = (features(first) & features(second)) - {*_DIMENSIONS["UPosTag"].values()}
+    shared = (features(first) & features(second)) - {*DIMENSIONS["UPosTag"].values()}
     ours = _values(first)
     theirs = _values(second)
     conflict = any(ours[name].isdisjoint(theirs[name]) for name in ours.keys() & theirs.keys())

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 from morphvec.data import tagsets
@@ -14,12 +14,13 @@ from morphvec.data.languages import language_code
 from morphvec.data.readers.files import find_files
 from morphvec.data.readers.layouts import share
 from morphvec.data.readers.loading import load
+from morphvec.data.readers.words import check_spaced
+from morphvec.data.selection import select, split_requests
 from morphvec.data.sources import SOURCES
 from morphvec.data.tagging import tag
 from morphvec.errors import MorphvecError, own_file, unknown
 
 TAGSETS = [*tagsets.TAGSETS, "none", "spacy"]
-_SAMPLE = re.compile(r"(.+)\[(\d+)\]")
 
 
 def _source(source: Archive | Download, format: str, pattern: str = "", **options: str) -> Corpus:
@@ -97,6 +98,8 @@ def _read_path(
     corpus = load(path.resolve().name, files, chosen, language, encoding)
     if not any(map(is_word, corpus.tokens["form"].cat.categories)):
         raise MorphvecError(f"{path} holds no words. Check that it is the right file.")
+    if chosen in ("text", "tei"):
+        check_spaced(corpus.tokens["form"], path)
     if tagset is None and chosen in ("tagged", "vertical"):
         _check_tags(corpus, path, named=format is not None)
     return corpus
@@ -129,7 +132,9 @@ def read_corpus(
     ----------
     source
         A name such as "brown", or a path. "brown[500000]" is a sample of so many words, in random
-        sentences. A named corpus knows its own language, format and encoding.
+        sentences. "childes[speaker_role=Mother,Father]" has the sentences of a treebank that have
+        one of these comments, and `!=` the others. A named corpus knows its own language, format
+        and encoding.
     language
         An ISO 639 code, such as "de" or "sme". It settles how words are split, put in lower case
         and given cells.
@@ -156,11 +161,11 @@ def read_corpus(
     if tagset is not None and tagset not in TAGSETS:
         raise unknown("tagset", tagset, TAGSETS)
     language = language_code(language)
-    words, sample = None, _SAMPLE.fullmatch(str(source))
-    if sample and not Path(sample[0]).expanduser().exists():
-        source, words = sample[1], int(sample[2])
+    requests: list[str] = []
+    if isinstance(source, str | os.PathLike) and (parts := split_requests(str(source)))[1]:
+        source, requests = parts
     if path := own_file("corpus", source, _NAMED):
         corpus = _read_path(path, language, format, encoding, tagset)
     else:
         corpus = replace(_NAMED[str(source)](), name=str(source))
-    return _with_tagset(corpus if words is None else corpus.sample(words), tagset)
+    return _with_tagset(reduce(select, requests, corpus), tagset)

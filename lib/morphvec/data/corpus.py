@@ -25,15 +25,18 @@ type Token = str | tuple[str, str | None, str | None]
 # Ligatures, the long s, and characters that cannot be seen.
 PRINTERS_MARKS = {mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ"}
 PRINTERS_MARKS |= dict.fromkeys("\xad\u200b\u2060", "")
-_VARIANTS = PRINTERS_MARKS | {"’": "'", "İ": "i"}
+PRINTERS_MARKS |= dict.fromkeys("’‘´", "'") | dict.fromkeys("‐‑", "-")
+_VARIANTS = PRINTERS_MARKS | {"İ": "i"}
 _VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
 
 
 def fold(form: str, language: str = "") -> str:
     """The spelling under which a form is counted: lower case, plain letters, straight apostrophes.
 
-    Turkish and Azerbaijani keep their two i's apart, and a Greek word ends in the final sigma.
+    Texts, tables and vectors' keys all go by this rule. Turkish and Azerbaijani keep their two i's
+    apart, and a Greek word ends in the final sigma.
     """
+    form = unicodedata.normalize("NFC", form)
     if language in ("tr", "az"):
         form = form.replace("I", "ı")
     if not form.isascii():
@@ -84,6 +87,8 @@ class Corpus:
     files, encoding, rows
         A treebank keeps its files, so that an export can carry all their annotation over, and a
         sample of one keeps its rows among their words.
+    tagger
+        The program that guessed the tags, such as "spacy". Empty if they are the source's own.
 
     Returns
     -------
@@ -104,6 +109,7 @@ class Corpus:
     files: tuple[Path, ...] = ()
     encoding: str | None = None
     rows: np.ndarray | None = None
+    tagger: str = ""
 
     @property
     def cache_key(self) -> str:
@@ -200,13 +206,16 @@ class Corpus:
         order = np.random.default_rng(seed).permutation(len(sizes))
         chosen = np.zeros(len(sizes), bool)
         chosen[order[: np.searchsorted(sizes[order].cumsum(), words) + 1]] = True
-        rows, lengths = np.repeat(chosen, np.diff(bounds)), np.diff(bounds)[chosen]
+        return self.part(f"{self.name}[{words}]", np.repeat(chosen, np.diff(bounds)))
+
+    def part(self, name: str, rows: np.ndarray) -> "Corpus":
+        """The tokens for which `rows` is true, with their sentences numbered afresh."""
         tokens = self.tokens[rows].reset_index(drop=True)
-        tokens["sentence"] = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        tokens["sentence"] = pd.factorize(tokens["sentence"])[0].astype(np.int32)
         kept = np.flatnonzero(rows) if self.rows is None else self.rows[rows]
         return replace(
             self,
-            name=f"{self.name}[{words}]",
+            name=name,
             tokens=tokens,
             tags=self.tags[rows].reset_index(drop=True),
             rows=kept if self.files else None,

@@ -7,19 +7,17 @@ import langcodes
 from morphvec.errors import MorphvecError
 
 UNDETERMINED = "und"  # ISO 639's code for a language that has none
-_NONE_GIVEN = {"xx": UNDETERMINED, "": UNDETERMINED}  # xx is spaCy's word for it
+_NONE_GIVEN = ("", "xx")  # xx is spaCy's word for it
 _NOT_MERGED = {"tl": "tl", "tgl": "tl", "sh": "sh", "hbs": "sh"}  # with Filipino, and with Serbian
 
 
 @cache
 def _normal(code: str) -> str | None:
-    try:
-        tag = langcodes.Language.get(code, normalize=False)
-    except ValueError:
+    if code in _NONE_GIVEN:
+        return UNDETERMINED
+    if not langcodes.tag_is_valid(code):
         return None
-    written = tag.language or UNDETERMINED
-    if not langcodes.tag_is_valid(written):
-        return None
+    written = langcodes.Language.get(code, normalize=False).language or UNDETERMINED
     usual = langcodes.Language.get(written).prefer_macrolanguage().language
     return _NOT_MERGED.get(written) or usual or UNDETERMINED
 
@@ -31,7 +29,7 @@ def is_language(code: object) -> bool:
 
 def language_code(code: object) -> str:
     """Two letters where the language has such a code, and else three: `eng` and `en-GB` are `en`."""
-    if isinstance(code, str) and (normal := _NONE_GIVEN.get(code) or _normal(code)):
+    if isinstance(code, str) and (normal := _normal(code)):
         return normal
     raise MorphvecError(
         f"language must be an ISO 639 code of two or three letters, such as 'de' or 'sme', not "

@@ -13,6 +13,7 @@ from morphvec.data.languages import is_language, language_code
 from morphvec.data.paradigms import english, french, russian
 from morphvec.data.paradigms.marks import respell
 from morphvec.data.readers.paradigms import read_table
+from morphvec.data.readers.streams import as_file
 from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, check_kind
 
@@ -75,12 +76,12 @@ def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFram
         return table.drop_duplicates(ignore_index=True)
     if _is_ours(source):
         return _LANGUAGES[language_code(source)]().copy()
-    if not isinstance(source, str | os.PathLike) or not Path(source).expanduser().is_file():
+    if is_language(source) and not Path(str(source)).exists():
         raise MorphvecError(
-            f"There are no paradigms for {str(source)!r:.80}. Tables come for {', '.join(_LANGUAGES)}. "
+            f"There are no paradigms for {source!r}. Tables come for {', '.join(_LANGUAGES)}. "
             "For another language, give the path of a UniMorph or Paralex table, or of a treebank."
         )
-    file = Path(source).expanduser()
+    file = as_file(source)
     if {".conllu", ".conllup"} & set(file.suffixes):
         return attested(read_corpus(file, language, format="conllu", encoding=encoding))
     return read_table(file, encoding)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
+from unicodedata import normalize
 
 from morphvec.data.cells import named_values
 from morphvec.data.corpus import Token
@@ -35,6 +36,22 @@ def _tag(upos: str, xpos: str, features: str, notes: str) -> str | None:
     if features != "_" and not vague:
         return features if upos == "_" else f"UPosTag={upos}|{features}"
     return next((tag for tag in (xpos, upos) if tag != "_"), None)
+
+
+def read_comments(file: Path, name: str, encoding: str | None) -> Iterator[str | None]:
+    """For each syntactic word, the value of its sentence's comment `# name = value`, if it has one."""
+    value = None
+    identity = COLUMNS.index("ID")
+    for line in read_lines(file, encoding):
+        if not line.strip():
+            value = None
+        elif line.startswith(PLUS):
+            identity = named_columns(file, line).index("ID")
+        elif line.startswith("#"):
+            key, _, said = line[1:].partition("=")
+            value = normalize("NFC", said.strip()) if key.strip() == name else value
+        elif line.rstrip().split("\t")[identity].isdigit():
+            yield value
 
 
 def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:

@@ -11,7 +11,7 @@ from morphvec.data.readers.packaged import read_framenet, read_klexikon
 _PACKAGED = {"framenet": read_framenet, "klexikon": read_klexikon}
 
 
-@cached(4, "pandas", "spacy", "wordfreq", ignore=["files"])
+@cached(5, "pandas", "regex", "spacy", "wordfreq", ignore=["files"])
 def _read_tokens(
     files: list[Path], contents: str, format: str, language: str, encoding: str | None
 ) -> Corpus:

@@ -3,19 +3,17 @@
 import re
 import unicodedata
 
+import regex
+
 from morphvec.data.corpus import PRINTERS_MARKS, fold
 
-STOPS = "।॥؟۔։።။។"  # what ends a sentence in other scripts
-WIDE_STOPS = "。！？"  # no space follows these
-_PLAIN = (
-    dict.fromkeys("’‘ʼ`´", "'")
-    | dict.fromkeys("“”„", '"')
-    | dict.fromkeys("‐‑", "-")
-    | {"…": "..."}
-    | {stop: f" {stop}" for stop in STOPS}
-    | {stop: f" {stop} " for stop in WIDE_STOPS}
-    | PRINTERS_MARKS
-)
+_PLAIN = PRINTERS_MARKS | dict.fromkeys("“”„", '"') | {"`": "'", "…": "..."}
+_PLAIN |= {"፡፡": "።", "፡": " "}  # the Ethiopic stop as it is often typed, and the word space
+_CHARACTERS = "".join(map(chr, range(0x80, 0x20000)))
+STOPS = "".join(regex.findall(r"\p{Sentence_Terminal}", _CHARACTERS))  # those beyond ASCII's
+_STOP = re.compile(f"[{STOPS}][」』）》]*")
+# Thai, Khmer and their neighbours may part their words with a space that has no width.
+_THIN_SPACE = regex.compile(r"(?<=\p{Line_Break=SA})\u200b")
 _BREAK = r"{0}(?<=[^\W\d_]{0})[^\S\n]*\n[^\S\n]*(?=[^\W\d_])"  # a mark that ends a line mid-word
 _SOFT_BREAKS = [re.compile(_BREAK.format(mark)) for mark in "\xad¬"]
 _HYPHEN_BREAK = re.compile(_BREAK.format("-"))
@@ -27,8 +25,11 @@ def tidy(text: str) -> str:
     """One spelling for quotes, ligatures and the like. A word that a line broke is one run again."""
     for pattern in _SOFT_BREAKS:
         text = pattern.sub("", text)
+    if "\u200b" in text:
+        text = _THIN_SPACE.sub(" ", text)
     for mark, plain in _PLAIN.items():
         text = text.replace(mark, plain)
+    text = _STOP.sub(r" \g<0> ", text)
     return _HYPHEN_BREAK.sub(BROKEN, unicodedata.normalize("NFC", text))
 
 

@@ -13,7 +13,7 @@ import smart_open
 from lxml import etree
 
 from morphvec.cache import checksum
-from morphvec.errors import MorphvecError
+from morphvec.errors import MorphvecError, missing
 
 LONGEST_LINE = 1_000_000  # characters, in a format whose lines mean something
 _ENCODING_HINT = "name its encoding, as in encoding='cp1252' or encoding='utf-16'"
@@ -27,6 +27,8 @@ _UNDECLARED = [etree.ErrorTypes.WAR_UNDECLARED_ENTITY, etree.ErrorTypes.ERR_UNDE
 
 def as_file(path: object) -> Path:
     """The file that a user names. Its checksum is noted for the run's record."""
+    if isinstance(path, str | PathLike) and not Path(path).expanduser().exists():
+        raise MorphvecError(f"{path} cannot be read. {missing(Path(path).expanduser())}")
     if not isinstance(path, str | PathLike) or not (file := Path(path).expanduser()).is_file():
         raise MorphvecError(f"{path!r:.200} cannot be read. Give the path of a file that exists.")
     first_bytes(file)  # to say why, if it cannot be read

@@ -6,16 +6,21 @@ from functools import cache, lru_cache
 from itertools import chain, zip_longest
 from pathlib import Path
 
+import regex
+
 from morphvec.data.corpus import Token, is_word
-from morphvec.data.readers import spelling
+from morphvec.data.readers import clitics, spelling
 from morphvec.data.readers.streams import read_blocks
-from morphvec.data.readers.words import Splitter
+from morphvec.data.readers.words import WordSplitter
 from morphvec.errors import MorphvecError
 
 LONGEST_RUN = 10_000  # characters without a space
 PARAGRAPH = "\0"
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_CLOSERS = {'"', "'", ")", "]", "»"}
+_CLOSER = regex.compile(r"\p{Sentence_Break=Close}")  # any quote or bracket
+_WESTERN_CLOSER = regex.compile(r"[\"')\]»]")  # in English and French, « only ever opens
+_STARTS_CLOSING = regex.compile(r"[)\]»」』）》]")
+_LOWER = regex.compile(r"\p{Sentence_Break=Lower}")  # Georgian's letters are not
 _EBOOK_EDGE = re.compile(
     r"\n(?:\*\*\* ?)?(START|END|End) (?:OF|of) (?:THE |THIS |the )?(?i:Project Gutenberg)"
     r"(?:[^*]{0,300}\*\*\*(?! ?END))?"
@@ -36,10 +41,12 @@ def check_length(run: str) -> None:
 
 
 @cache
-def _analyser(language: str) -> tuple[Callable[[str], Run], set[str]]:
-    """What to make of a run, and the words that spaCy lists. With none, no word counts as plain."""
-    split = Splitter(language)
-    stops = ".!?" + spelling.STOPS + spelling.WIDE_STOPS + ";" * (language in ("el", "grc"))
+def _analyser(language: str) -> tuple[Callable[[str], Run], set[str] | None]:
+    """What to make of a run, and the only plain words that need it. None if they all do."""
+    by_unicode = language not in clitics.LANGUAGES
+    split = WordSplitter(language) if by_unicode else clitics.CliticSplitter(language)
+    stops = ".!?" + spelling.STOPS + ";" * (language in ("el", "grc"))
+    closer = _WESTERN_CLOSER if language in ("en", "fr") else _CLOSER
 
     @lru_cache(2**20)
     def analyse(run: str) -> Run:
@@ -47,9 +54,12 @@ def _analyser(language: str) -> tuple[Callable[[str], Run], set[str]]:
         if spelling.BROKEN in run:
             run = spelling.mend(run, language)
         forms = split(run)
-        last = next((form for form in reversed(forms) if form not in _CLOSERS), "")
+        last = next((form for form in reversed(forms) if not closer.fullmatch(form)), "")
         stop = run[run.rindex(last) :] if last and not last.strip(stops) else ""
-        return forms, stop, (bool(stop) or run.startswith((")", "]", "»"))) and not is_word(run)
+        if by_unicode and stop == "." and re.search(r"\d\.$|\w\.\w+\.$", run):
+            stop = run  # perhaps an ordinal or an abbreviation: what follows will show
+        closes = bool(stop or _STARTS_CLOSING.match(run)) and not is_word(run)
+        return forms, stop, closes
 
     return analyse, split.listed
 
@@ -76,13 +86,16 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
     A blank line or a full stop ends a sentence. So do `!`, `?`, `...` and a stop inside closing
     quotes, unless lower case follows, as in `"Why?" she asked`. A line break is only a space.
     """
-    (analyse, listed), pending = _analyser(language), ""
+    analyse, listed = _analyser(language)
+    pending = ""  # the punctuation with which the sentence may have ended
+    if language in clitics.LANGUAGES:  # elsewhere this is a letter, such as the glottal stop
+        blocks = (block.replace("ʼ", "'") for block in blocks)
     for run in chain.from_iterable(runs(blocks, spelling.tidy)):
         # Nine runs in ten are a plain word, alone or before a comma or a full stop.
         word, mark = (run, "") if run.isalpha() else (run[:-1], run[-1])
         plain = not mark or (mark in ",." and word.isalpha() and word[-1].islower())
-        if plain and listed and word not in listed and len(run) <= LONGEST_RUN:
-            if pending and (pending == "." or not run[0].islower()):
+        if plain and listed is not None and word not in listed and len(run) <= LONGEST_RUN:
+            if pending and (pending == "." or not _LOWER.match(run)):
                 yield None
             yield word
             if mark:
@@ -97,7 +110,7 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
         if pending and closes:
             pending += run
         else:
-            if pending and (pending == "." or not run[0].islower()):
+            if pending and (pending == "." or not _LOWER.match(run)):
                 yield None
             pending = stop
         yield from tokens
@@ -107,7 +120,8 @@ def tokenize(blocks: Iterable[str], language: str) -> Iterator[Token | None]:
 
 def _without_licence(blocks: Iterable[str]) -> Iterator[str]:
     """A text, less what Project Gutenberg puts around a book, and its underscores for italics."""
-    inside, ebook = True, False
+    inside = True
+    ebook = False
     for block in blocks:
         pieces = _EBOOK_EDGE.split("\n" + block)
         pieces[0] = pieces[0][1:]
@@ -115,7 +129,8 @@ def _without_licence(blocks: Iterable[str]) -> Iterator[str]:
             if inside and edge != "START":
                 yield piece.replace("_", "") if ebook else piece
             if edge:
-                inside, ebook = edge == "START", True
+                inside = edge == "START"
+                ebook = True
                 yield "\n\n"
 
 

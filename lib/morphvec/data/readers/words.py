@@ -1,79 +1,72 @@
-"""Splitting what stands between two spaces into tokens, by spaCy's rules for the language."""
+"""Splitting what stands between two spaces into tokens, by Unicode's classes of characters.
 
-import re
-from functools import cache
-from itertools import accumulate, pairwise
-from typing import Any
+The rules are those of Unicode's annex 29, with three changes. A hyphen inside a word stays there.
+An abbreviation keeps its stop. And Chinese, Thai and the like are split only where the text is.
+"""
+
+import pandas as pd
+import regex
 
 from morphvec.cache import cached
 from morphvec.errors import MorphvecError
 
-_LONGEST_WORD = 200  # characters. spaCy's time grows with the square of a longer run.
-# spaCy splits at dashes only between letters, which would leave `said,—"No` in one piece.
-_DASH = re.compile(r"(—+|-{2,})")
-_PIECE = re.compile(r"\w+|\W")
-_CONTRACTION = re.compile(r"[^.]*[^\W\d]('|-[^\W\d])[^\W\d][^.]*\.*\W*")
-# A word, and the usual punctuation around it. A full stop after a capital may mark an initial.
-_USUAL = re.compile(
-    r"""([("«]?)([^\W\d_]+(?:'[a-z]+|(?:-[^\W\d_]+)+)?|[0-9]+)(["»)]?[,;!?]?|:|["»)]?\.|[,.!?]")"""
-)
-_PROBES = """(quz). "quz", «quz»; quz: quz." quz," Quz. quz! quz?" QUZ (90),""".split()
-
-
-@cache
-def _tokenizer(language: str) -> Any:
-    import spacy
-
-    try:
-        pipeline: Any = spacy.blank("xx" if language == "und" else language)
-    except ImportError as error:
-        raise MorphvecError(
-            f"spaCy cannot split the words of language {language!r}. Give a code such as 'en' or "
-            "'fr', or 'xx' for rules that suit most languages written with spaces."
-        ) from error
-    pipeline.vocab.lex_attr_getters.clear()  # each new word's shape and the like, which cost most
-    return pipeline.tokenizer
-
-
-def by_spacy(run: str, language: str) -> list[str]:
-    """The tokens of any run. A contraction in capitals is split as it is in lower case."""
-    forms = []
-    for part in _DASH.split(run):
-        shouted = part.isupper() and _CONTRACTION.fullmatch(part) and len(part.lower()) == len(part)
-        if len(part) > _LONGEST_WORD:
-            forms += _PIECE.findall(part)
-        elif part:
-            sizes = map(len, _tokenizer(language)(part.lower() if shouted else part))
-            forms += [part[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
-    return forms
+_INSIDE = r"[\w\p{WB=ALetter}\p{WB=Hebrew_Letter}\p{WB=Katakana}\p{WB=Extend}\p{WB=Format}་]"
+_JOINTS = [
+    r"(?<=[\p{L}\p{M}])[\p{WB=MidLetter}\p{WB=MidNumLet}](?=\p{L})",  # EU:n, t.ex
+    r"(?<=\d)[\p{WB=MidNum}\p{WB=MidNumLet}](?=\d)",  # 3,5
+    r"(?<=\p{WB=Hebrew_Letter})\"(?=\p{WB=Hebrew_Letter})",  # an acronym
+    r"['-]",
+]
+_WORD = rf"[\w\p{{L}}]{_INSIDE}*(?:(?:{'|'.join(_JOINTS)}){_INSIDE}+)*"
+_TOKEN = regex.compile(rf"(?:\p{{Lu}}\.)+|{_WORD}|\.+|-+|\X")  # initials come first
+# The scripts that are written without spaces, and a mean length that their words stay under.
+_UNSPACED = {
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]": 3.5,
+    r"[\p{Line_Break=SA}\p{Tibetan}]": 9,
+}
 
 
 @cached(1, "spacy")
-def _exceptions(language: str) -> dict[str, list[str]] | None:
-    """The tokens of spaCy's listed exceptions. None if the language has rules for plain words too."""
-    if any(by_spacy(probe, language) != _PIECE.findall(probe) for probe in _PROBES):
-        return None
-    return {run: by_spacy(run, language) for run in _tokenizer(language).rules}
+def _abbreviations(language: str) -> list[str]:
+    """Those that spaCy lists for the language, if it knows it, each without its last stop."""
+    from spacy.lang.tokenizer_exceptions import BASE_EXCEPTIONS
+    from spacy.util import get_lang_class
+
+    try:
+        listed = get_lang_class(language).Defaults.tokenizer_exceptions
+    except ImportError:
+        return []
+    return [run[:-1] for run in listed if run.endswith(".") and run not in BASE_EXCEPTIONS]
 
 
-class Splitter:
-    """Gives what `by_spacy` gives, and needs no spaCy for the usual run."""
+class WordSplitter:
+    """Gives the tokens of a run. Any run of letters that is not `listed` is one word."""
 
     def __init__(self, language: str) -> None:
-        self.language, self.exceptions = language, _exceptions(language) or {}
-        usual = filter(None, map(_USUAL.fullmatch, self.exceptions))
-        # Words that make an exception together with punctuation, as in `Mr.` or `(o:`.
-        self.edged = {run[2] for run in usual if run[1] or run[3]}
-        self.listed = self.edged | set(self.exceptions)
+        self.listed = set(_abbreviations(language))
 
     def __call__(self, run: str) -> list[str]:
-        if run in self.exceptions:
-            return self.exceptions[run]
-        if self.exceptions and (usual := _USUAL.fullmatch(run)):
-            before, word, after = usual.groups()
-            initial = after[:1] == "." and not word[-1].islower()
-            doubtful = initial or (word in self.edged and word != run)
-            whole = word.isalnum() or ("-" in word and self.language == "de")
-            if not doubtful and (whole or word in self.exceptions):
-                return [*before, *self.exceptions.get(word, [word]), *after]
-        return by_spacy(run, self.language)
+        forms: list[str] = []
+        for form in _TOKEN.findall(run):
+            if form == "." and forms and forms[-1] in self.listed:
+                forms[-1] += form
+            else:
+                forms.append(form)
+        return forms
+
+
+def check_spaced(forms: pd.Series, name: object) -> None:
+    """Refuse a text whose "words" are whole clauses, as its script puts no spaces between them."""
+    counts = forms.value_counts()
+    lengths = counts.index.astype("str").str.len().to_numpy()
+    spellings = counts.index.tolist()
+    for script, longest in _UNSPACED.items():
+        starts_in_script = regex.compile(script).match
+        inside = [bool(starts_in_script(form)) for form in spellings]
+        characters = lengths[inside] @ counts[inside]
+        common = characters > lengths @ counts / 3
+        if common and characters > longest * counts[inside].sum():
+            raise MorphvecError(
+                f"{name} is written without spaces, as in {counts.index[inside][0][:20]!r}. Put "
+                "spaces between its words with a segmenter for the language, and read the result."
+            )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from importlib import metadata
 from itertools import batched, chain, pairwise
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
@@ -15,17 +16,20 @@ from pandas.api.types import union_categoricals
 from morphvec.cache import cached
 from morphvec.data.corpus import Corpus
 from morphvec.data.sources import SOURCES
-from morphvec.errors import MorphvecError
+from morphvec.errors import MorphvecError, check_kind
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+# The book's results rest on these two, so they are pinned. Other languages take what is installed.
 _MODELS = {"en": SOURCES["en_core_web_lg"], "de": SOURCES["de_core_news_sm"]}
 _TAGGER = ("tok2vec", "tagger")
 _PARSERS = {
     "en": (*_TAGGER, "parser", "attribute_ruler", "lemmatizer"),
     "de": ("tok2vec", "morphologizer", "parser", "lemmatizer"),
 }
+_MORPHOLOGY = (*_TAGGER, "morphologizer", "attribute_ruler", "lemmatizer")
+_SIZES = ("lg", "md", "sm")  # the endings of pipelines' names, the most accurate first
 _ATTRIBUTES = {"tag": "TAG", "lemma": "LEMMA", "pos": "POS", "features": "MORPH", "relation": "DEP"}
 _LONGEST = 200  # tokens that a model sees at once
 _CHUNK = 500  # sentences, on average
@@ -74,8 +78,9 @@ def chunks(corpus: Corpus) -> Iterator[str]:
     A sentence's own letters say whether a chunk ends with it. So an edit to a corpus costs only
     the chunks that it touches.
     """
-    forms, lines = corpus.tokens["form"].cat, []
+    forms = corpus.tokens["form"].cat
     spelt = np.array(forms.categories.tolist(), object)[forms.codes.to_numpy()]
+    lines = []
     for start, end in pairwise(corpus.bounds()):
         lines.append("\t".join(spelt[start:end]))
         chosen = len(lines) >= _CHUNK // 10 and crc32(lines[-1].encode()) % _CHUNK == 0
@@ -84,17 +89,35 @@ def chunks(corpus: Corpus) -> Iterator[str]:
             lines = []
 
 
-def _annotations(corpus: Corpus, columns: list[str], parse: bool) -> pd.DataFrame:
-    if not isinstance(corpus, Corpus) or corpus.language not in _MODELS:
-        raise MorphvecError(
-            "spaCy's models here are for English and German. Give a corpus that read_corpus has "
-            "read with language='en' or 'de'."
-        )
-    model = _MODELS[corpus.language]
-    model.require()
-    parts = _PARSERS[corpus.language] if parse else _TAGGER
-    calls = [(chunk, model.name, model.sha256, parts) for chunk in chunks(corpus)]
-    tables = annotate.many(calls, "Parsing" if parse else "Tagging")
+def pipeline_for(language: str) -> str:
+    """The name of the spaCy pipeline that tags a language: the largest that is installed."""
+    if language in _MODELS:
+        return _MODELS[language].name
+    installed = metadata.entry_points(group="spacy_models").names
+    for size in _SIZES:
+        for name in sorted(installed):
+            if name.startswith(f"{language}_") and name.endswith(f"_{size}"):
+                return name
+    example = f"{language}_core_news_md"
+    raise MorphvecError(
+        f"No spaCy pipeline of size sm, md or lg is installed for the language {language!r}. If "
+        f"https://spacy.io/models lists one, install it, as in `python -m spacy download {example}`."
+    )
+
+
+def _release(language: str) -> str:
+    """What stands for a pipeline's weights in the cache's keys. A pinned one is fetched if need be."""
+    if language not in _MODELS:
+        return metadata.version(pipeline_for(language))
+    _MODELS[language].require()
+    return _MODELS[language].sha256
+
+
+def _annotations(corpus: Corpus, columns: list[str], parts: tuple[str, ...]) -> pd.DataFrame:
+    model = pipeline_for(corpus.language)
+    release = _release(corpus.language)
+    calls = [(chunk, model, release, parts) for chunk in chunks(corpus)]
+    tables = annotate.many(calls, "Parsing" if "parser" in parts else "Tagging")
     joined = pd.DataFrame({"head": np.concatenate([table["head"] for table in tables])})
     for name in columns:
         joined[name] = union_categoricals([table[name] for table in tables], sort_categories=True)
@@ -107,21 +130,24 @@ def tag(corpus: Corpus) -> Corpus:
     Parameters
     ----------
     corpus
-        English or German text, from `read_corpus`.
+        From `read_corpus`: English, German, or any language whose spaCy pipeline is installed.
 
     Returns
     -------
     Corpus
-        The same tokens. English gets Penn's tags, and German UD's features and lemmas.
+        The same tokens. English gets Penn's tags, and other languages UD's features and lemmas.
 
     Examples
     --------
     >>> mv.tag(mv.read_corpus("brown").sample(200)).tags.notna().all()
     np.True_
     """
-    if getattr(corpus, "language", None) != "de":
-        return corpus.with_tags(_annotations(corpus, ["tag"], parse=False)["tag"])
-    parsed = _annotations(corpus, ["lemma", "pos", "features"], parse=True)
+    check_kind("corpus", corpus, Corpus, "mv.read_corpus")
+    if corpus.language == "en":
+        return corpus.with_tags(_annotations(corpus, ["tag"], _TAGGER)["tag"])
+    # German is parsed as it is tagged, so that `tag` and `parse` share one cached pass.
+    parts = _PARSERS.get(corpus.language, _MORPHOLOGY)
+    parsed = _annotations(corpus, ["lemma", "pos", "features"], parts)
     readings = parsed.groupby(["pos", "features"], observed=True)
     tags = [f"UPosTag={pos}|{features}".rstrip("|_") for pos, features in readings.size().index]
     lemmatised = replace(corpus, tokens=corpus.tokens.assign(lemma=parsed["lemma"]))
@@ -147,5 +173,10 @@ def parse(corpus: Corpus) -> Corpus:
     >>> list(mv.parse(mv.read_corpus("brown").sample(200)).tokens)
     ['sentence', 'form', 'lemma', 'cell', 'head', 'pos', 'relation']
     """
-    parsed = _annotations(corpus, ["lemma", "pos", "relation"], parse=True)
+    if not isinstance(corpus, Corpus) or corpus.language not in _PARSERS:
+        raise MorphvecError(
+            "The parsers here are for English and German. Give a corpus that read_corpus has "
+            "read with language='en' or 'de'."
+        )
+    parsed = _annotations(corpus, ["lemma", "pos", "relation"], _PARSERS[corpus.language])
     return replace(corpus, tokens=corpus.tokens.assign(**parsed))

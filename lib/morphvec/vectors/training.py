@@ -78,7 +78,8 @@ def marks(cells: Sequence[str]) -> list[str]:
 
 def labels_for(cells: Sequence[str], labels: Iterable[str]) -> list[set[str]]:
     """For each of two cells, the labels that fit it best. One that fits both belongs to neither."""
-    labels, fitting = list(labels), []
+    labels = list(labels)
+    fitting = []
     for cell in cells:
         shared = {label: len(features(label) & features(cell)) for label in match(cell, labels)}
         fitting.append({label for label in shared if shared[label] == max(shared.values())})
@@ -93,8 +94,8 @@ def tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
     labels = labels_for(cells, used)
     if used.empty:
         raise MorphvecError(
-            f"{corpus.name} has no tokens tagged with a cell. Use a tagged corpus, or for English "
-            "or German add spaCy's tags with tagset='spacy'."
+            f"{corpus.name} has no tokens tagged with a cell. Use a tagged corpus, or add spaCy's "
+            "tags with tagset='spacy'."
         )
     if not all(labels):
         raise MorphvecError(
@@ -107,7 +108,8 @@ def tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
 def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.Series]:
     """A number for each token, and the key that each number stands for (missing: punctuation)."""
     check_kind("corpus", corpus, Corpus, "mv.read_corpus")
-    forms, cells = corpus.tokens["form"].cat, two_cells(tagged)
+    forms = corpus.tokens["form"].cat
+    cells = two_cells(tagged)
     spellings = forms.categories.tolist()
     words = [fold(form, corpus.language) if is_word(form) else None for form in spellings]
     numbers = forms.codes.to_numpy().astype(np.int32)
@@ -129,7 +131,7 @@ def count_words(corpus: Corpus, tagged: Cells = False) -> pd.Series:
     return _count(*_number_tokens(corpus, tagged))
 
 
-def _encode(
+def encode(
     corpus: Corpus, tagged: Cells, min_count: int
 ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
     """The frequent words as numbers, the span of each sentence among them, and their counts."""
@@ -169,7 +171,8 @@ def _space(
     space = KeyedVectors(vectors.shape[1])
     space.add_vectors(counts.index.tolist(), vectors)
     space.expandos["count"] = counts.to_numpy(copy=True)
-    space.context_vectors, space.marks = contexts, marks(two_cells(tagged))
+    space.context_vectors = contexts
+    space.marks = marks(two_cells(tagged))
     return space
 
 
@@ -201,7 +204,7 @@ def train_many(jobs: Iterable[tuple[Corpus, Mapping[str, Any]]]) -> list[KeyedVe
     calls: dict[str, list[tuple[Any, ...]]] = {}
     vocabularies = []
     for corpus, tagged, trainer, settings in checked:
-        ids, spans, counts = _encode(corpus, tagged, settings.min_count)
+        ids, spans, counts = encode(corpus, tagged, settings.min_count)
         trainer = trainer if len(counts) >= _FEWEST_TO_SHARE else "gensim"
         # A corpus comes sorted by genre or by headword, and the last part would weigh most.
         spans = np.random.default_rng(settings.seed).permutation(spans)

@@ -1,12 +1,15 @@
 """The experiments on a made-up language, in which some nouns have one form for two cases."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import morphvec as mv
+from morphvec.data.corpus import join
 from morphvec.notebook.boxes.votes import votes
-from morphvec.syncretism import matching, solvers
+from morphvec.syncretism import diagnosis, matching, solvers
 from morphvec.syncretism.setting import prepare
 from morphvec.vectors.training import count_words
 
@@ -132,3 +135,38 @@ def test_the_box_takes_any_form(setting):
 def test_the_box_says_why_it_has_no_answer(brown, word, reason):
     with pytest.raises(mv.MorphvecError, match=reason):
         votes(prepare([brown], [0], {})[0], 3, word)
+
+
+def test_wrong_answers_are_sorted_by_hand(setting):
+    given = {
+        "nöun7/N;ACC;SG": None,
+        "nöun7s": diagnosis.OWN_LEXEME,
+        "nöun7": diagnosis.OWN_LEXEME,
+        "nöun1m/N;ACC;SG": diagnosis.RIGHT_CELL,
+        "nöun8/N;NOM;SG": diagnosis.NEITHER,
+        "nöun8s": diagnosis.NEITHER,
+    }
+    answers = pd.DataFrame({"lexeme": "nöun7", "answer": list(given)})
+    answers["correct"] = answers.index == 0
+    wrong = diagnosis.wrong_answers(setting, answers)
+    assert wrong["kind"].tolist() == list(given.values())[1:]
+
+
+def test_rarefaction_is_the_mean_over_all_samples():
+    tokens = "aaabbcd"
+    for size in (1, 3, 7):
+        expected = np.mean([len(set(sample)) for sample in combinations(tokens, size)])
+        assert diagnosis.expected_types(np.array([3, 2, 1, 1]), size) == pytest.approx(expected)
+
+
+def test_variety_keeps_to_the_sentence_and_ignores_frequency(nouns):
+    def phrases(noun, company):
+        for case, ending in (("Nom", ""), ("Acc", "m")):
+            word = noun + ending, noun, f"UPosTag=NOUN|Case={case}|Number=Sing"
+            yield from ([word, (other, other, "UPosTag=X")] for other in company)
+
+    added = [*phrases("dull", ["same"] * 50), *phrases("lively", "abcd")]
+    corpus = join("toy", [nouns, corpus_of(added)])
+    (own,) = prepare([corpus], [], {"min_count": 2}, cells=CASES, paradigms="attested")
+    found = diagnosis.variety(own, own.lexemes.loc[["dull", "lively"]])
+    assert found.to_dict() == pytest.approx({"dull": 1 / 4, "lively": 1})

@@ -11,7 +11,8 @@ from morphvec.data.corpus import Corpus
 
 def patterns(table: pd.DataFrame, forms: pd.Series) -> pd.Series:
     """For each of `forms` that the table has, its pattern: the tuple of the cells that it fills."""
-    rows, cells = table[table["form"].isin(forms.unique())], defaultdict(set)
+    rows = table[table["form"].isin(forms.unique())]
+    cells = defaultdict(set)
     for form, cell in zip(rows["form"].tolist(), rows["cell"].tolist(), strict=True):
         cells[form].add(cell)
     return pd.Series({form: tuple(sorted(own)) for form, own in cells.items()}, dtype=object)

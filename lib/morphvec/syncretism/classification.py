@@ -19,8 +19,10 @@ def unit(space: KeyedVectors, words: Iterable[str]) -> np.ndarray:
 
 def classify(untagged: KeyedVectors, forms: pd.Series, references: pd.DataFrame) -> pd.DataFrame:
     """For each form, the nearest of the references' two forms and of the sums of the two."""
-    first, second = references["source"], references["target"]
-    sources, targets = unit(untagged, first), unit(untagged, second)
+    first = references["source"]
+    second = references["target"]
+    sources = unit(untagged, first)
+    targets = unit(untagged, second)
     vectors = np.vstack([sources, targets, normalize(sources + targets)])
     nearest = (unit(untagged, forms) @ vectors.T).argmax(axis=1)
     kind, reference = np.divmod(nearest, len(references))
@@ -50,7 +52,9 @@ def score_halves(
     `nearest` is the share of the two whose nearest word is their true vector, and `both` says if
     both are so. `error` is 1 less their mean cosine with the true vectors.
     """
-    words, hits, cosines = normalize(tagged.vectors), [], []
+    words = normalize(tagged.vectors)
+    hits = []
+    cosines = []
     for half, true in zip(halves, rows(tagged, lexemes), strict=True):
         hits.append((half @ words.T).argmax(axis=1) == true)
         cosines.append(cosine(half, words[true]))
@@ -66,7 +70,8 @@ def split_scores(
     untagged: KeyedVectors, tagged: KeyedVectors, lexemes: pd.DataFrame, references: pd.DataFrame
 ) -> pd.DataFrame:
     """`score_halves` for each lexeme under the paper's formula, two variants and two controls."""
-    rotation, forms = alignment(untagged, tagged), unit(untagged, lexemes["source"])
+    rotation = alignment(untagged, tagged)
+    forms = unit(untagged, lexemes["source"])
     shifts = unit(untagged, references["target"]) - unit(untagged, references["source"])
     models = classify(untagged, lexemes["source"], references)["reference"]
     nearest = shifts[references.index.get_indexer(models)]
@@ -89,6 +94,7 @@ def split_scores(
 def space_scores(space: KeyedVectors, tagged: KeyedVectors, lexemes: pd.DataFrame) -> pd.DataFrame:
     """`score_halves` for a space that has two vectors of its own. NaN where it lacks one."""
     keys = lexemes[["source", "target"]] + space.marks
-    covered, rotation = lexemes[keys.isin(space.index_to_key).all(axis=1)], alignment(space, tagged)
+    covered = lexemes[keys.isin(space.index_to_key).all(axis=1)]
+    rotation = alignment(space, tagged)
     halves = [half @ rotation for half in ends(space, covered)]
     return score_halves(halves, tagged, covered).reindex(lexemes.index)

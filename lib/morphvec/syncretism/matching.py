@@ -41,7 +41,8 @@ def _handicaps(scores: np.ndarray, balance: float) -> np.ndarray:
 
     With `balance` below 1 they need not be quite equal, as some words have no partner.
     """
-    weights, columns = np.exp(scores.astype(float)), np.ones(scores.shape[1])
+    weights = np.exp(scores.astype(float))
+    columns = np.ones(scores.shape[1])
     for _ in range(20):
         columns = ((weights @ columns) ** -balance @ weights) ** -balance
     return np.log(columns)

@@ -37,7 +37,8 @@ def _agreement(space: KeyedVectors, file: str) -> stats.Estimate:
         (a.lower(), b.lower(), rating) for a, b, rating in read_pairs(datapath(file)).to_numpy()
     ]
     known = [pair for pair in pairs if pair[0] in space and pair[1] in space]
-    cosines, ratings = [space.similarity(a, b) for a, b, _ in known], [row[2] for row in known]
+    cosines = [space.similarity(a, b) for a, b, _ in known]
+    ratings = [row[2] for row in known]
     return stats.resample(stats.spearman, cosines, ratings, paired=True)
 
 
@@ -50,9 +51,8 @@ def quality(space: KeyedVectors) -> pd.DataFrame:
 
 def tagger_errors(gold: Corpus, cells: Sequence[str], forms: Collection[str]) -> pd.DataFrame:
     """What spaCy makes of a treebank's tokens in two cells: all, and those of syncretic `forms`."""
-    (first, second), (as_first, as_second) = (
-        tagged_with(text, cells) for text in (gold, tag(gold))
-    )
+    first, second = tagged_with(gold, cells)
+    as_first, as_second = tagged_with(tag(gold), cells)
     outcomes = {
         "the right cell": (first & as_first) | (second & as_second),
         "the other cell": (first & as_second) | (second & as_first),

@@ -22,6 +22,7 @@ _USUAL = {"en": (PAST, "en"), "de": (lexicon.GERMAN_CELLS, "attested")}
 _UNLIKE_THE_BNC = {
     "framenet": "sentences chosen by lexicographers",
     "english": "mostly novels of 1840 to 1920, tagged by spaCy",
+    "eltec": "novels of 1840 to 1920, tagged by spaCy",
 }
 
 
@@ -57,8 +58,14 @@ class Setting:
 
     @property
     def label(self) -> str:
-        """The data, for a figure's title."""
+        """What tables call the data."""
         return self.corpus.name + ", with paradigms from tagged text" * self.attested
+
+    @property
+    def caption(self) -> str:
+        """The data, for a figure's title. It tells the book's small run from its full one."""
+        small = self.corpus.name.partition("[")[0] == "framenet"
+        return f"the small run, on {self.label}" if small else self.label
 
     @property
     def coverage(self) -> float:
@@ -75,10 +82,9 @@ class Setting:
     def differs(self, vectors: bool = True) -> str:
         """How this setting differs from the paper's, for a claim that uses `vectors` or not."""
         name = self.corpus.name
-        notes = {note: name.startswith(start) for start, note in _UNLIKE_THE_BNC.items()}
         notes = {
             f"{self.corpus.words / 1e6:.1f}M words, not the paper's corpus": name != "brown",
-            **notes,
+            **{note: name.startswith(start) for start, note in _UNLIKE_THE_BNC.items()},
             f"{' and '.join(self.cells)} in {self.corpus.language}": not self.as_published,
             "paradigms from tagged text": self.attested,
             "our trainer": vectors and self.training.get("trainer") != "gensim",
@@ -119,7 +125,8 @@ def _cells_and_source(corpus: Corpus, cells: Names, paradigms: Paradigms) -> tup
 def _named_references(references: Names, pairs: pd.DataFrame) -> list[str]:
     if not isinstance(references, list | tuple):
         references = re.findall(r"[^\s,]+", str(references))
-    names, lexicon = list(dict.fromkeys(references)), pairs.query("not syncretic")["lexeme"]
+    names = list(dict.fromkeys(references))
+    lexicon = pairs.query("not syncretic")["lexeme"]
     if wrong := [name for name in names if not (lexicon == name).any()]:
         raise MorphvecError(
             f"A reference must be a lexeme with two forms in these cells, such as "

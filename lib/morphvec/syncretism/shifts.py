@@ -41,8 +41,10 @@ def rank_by_reference(
     Given a seed as `random`, each shift keeps its length but takes a random direction: that
     between two random words.
     """
-    problem, (queries, targets) = pose(space, references), rows(space, lexemes)
-    shifts, used = problem.shifts, np.column_stack([problem.sources, problem.targets])
+    problem = pose(space, references)
+    queries, targets = rows(space, lexemes)
+    shifts = problem.shifts
+    used = np.column_stack([problem.sources, problem.targets])
     if random is not None:
         others = np.setdiff1d(np.arange(len(space)), [*queries, *targets])
         used = np.random.default_rng(random).choice(others, used.shape, replace=False)
@@ -63,33 +65,46 @@ def flatten(space: KeyedVectors, lexemes: pd.DataFrame) -> list[pd.DataFrame]:
     """
     sources, targets = ends(space, lexemes)
     plane = PCA(2, svd_solver="full").fit(np.vstack([sources, targets]))
-    starts, stops = plane.transform(sources), plane.transform(targets)
+    starts = plane.transform(sources)
+    stops = plane.transform(targets)
     covers = (np.abs(starts[:, None] - starts) < [0.1, 0.035]).all(axis=2)
     clear = ~np.tril(covers, -1).any(axis=1)
     return [pd.DataFrame(points, lexemes["source"])[clear] for points in (starts, stops)]
 
 
+def cluster(shifts: np.ndarray, clusters: int, seed: int = 0) -> np.ndarray:
+    """The number of each shift's cluster, by k-means."""
+    with threadpool_limits(1):  # k-means would depend on the number of cores
+        return KMeans(clusters, n_init=5, random_state=seed).fit_predict(shifts)
+
+
 def cluster_shifts(
-    space: KeyedVectors, lexemes: pd.DataFrame, clusters: int, seed: int = 0
+    space: KeyedVectors, lexemes: pd.DataFrame, clusters: int, seed: int = 0, deals: int = 0
 ) -> pd.DataFrame:
     """Each lexeme's rank under the mean shift of a cluster of other lexemes' shifts.
 
-    Half of the lexemes are clustered (k-means) and the other half tested, and then the reverse. A
-    tested lexeme takes the cluster whose mean source is nearest to its own.
+    Half of the lexemes are clustered and the other half tested, and then the reverse. A tested
+    lexeme takes the cluster whose mean source is nearest to its own. As a control, the clustered
+    lexemes are also dealt at random, `deals` times, into groups of the same sizes.
     """
+    rng = np.random.default_rng(seed)
     parts = []
     for known, tested in ((lexemes[::2], lexemes[1::2]), (lexemes[1::2], lexemes[::2])):
         sources, targets = ends(space, known)
-        with threadpool_limits(1):  # k-means would depend on the number of cores
-            model = KMeans(clusters, n_init=5, random_state=seed).fit(targets - sources)
-        centres = normalize(pd.DataFrame(sources).groupby(model.labels_).mean())
-        solver = partial(_nearest_shift, centres, model.cluster_centers_)
-        parts.append(solve(space, tested, known, {"": solver}))
-    return pd.concat(parts).drop(columns="solver").assign(clusters=clusters)
+        labels = cluster(targets - sources, clusters, seed)
+        groupings = [labels, *(rng.permutation(labels) for _ in range(deals))]
+        solvers = {str(n): partial(_group_shift, groups) for n, groups in enumerate(groupings)}
+        parts.append(solve(space, tested, known, solvers))
+    answers = pd.concat(parts)
+    names = np.where(answers["solver"] == "0", "clusters of shifts", "random clusters (control)")
+    return answers.assign(solver=names, clusters=clusters)
 
 
-def _nearest_shift(
-    centres: np.ndarray, shifts: np.ndarray, problem: Problem, queries: np.ndarray
-) -> np.ndarray:
+def _group_shift(groups: np.ndarray, problem: Problem, queries: np.ndarray) -> np.ndarray:
+    """Add the mean shift of that group of references whose mean source is nearest to the query."""
+    members = np.unique(groups)[:, None] == groups
+    averaging = (members / members.sum(axis=1, keepdims=True)).astype(problem.vectors.dtype)
+    centres = normalize(averaging @ problem.vectors[problem.sources])
     nearest = (problem.vectors[queries] @ centres.T).argmax(axis=1)
+    shifts = averaging @ problem.shifts
     return exclude(shifted(problem, queries, shifts[nearest]), problem, queries)

@@ -53,8 +53,10 @@ def ballots(problem: Problem, queries: np.ndarray, k: int) -> tuple[np.ndarray, 
     so two matrix products serve every pair of a query and a reference.
     """
     check_whole("k", k, 1, 1_000)
-    vectors, shifts = problem.vectors, problem.shifts
-    plain, offsets = no_shift(problem, queries), shifts @ vectors.T
+    vectors = problem.vectors
+    shifts = problem.shifts
+    plain = no_shift(problem, queries)
+    offsets = shifts @ vectors.T
     for used in (problem.sources, problem.targets):
         offsets[np.arange(len(used)), used] = -np.inf
     words = np.empty((len(queries), len(shifts), k), int)

@@ -35,7 +35,8 @@ class Noise(NamedTuple):
 
 
 def make_noise(counts: np.ndarray, exponent: float, rng: np.random.Generator) -> Noise:
-    shares, length = np.cumsum(counts.astype(float) ** exponent), max(2**16, 16 * len(counts))
+    shares = np.cumsum(counts.astype(float) ** exponent)
+    length = max(2**16, 16 * len(counts))
     table = np.searchsorted(shares / shares[-1], (np.arange(length) + 0.5) / length)
     strides = np.zeros(len(counts))
     for _ in range(24):  # a continued fraction of small terms is far from any short cycle
@@ -77,13 +78,15 @@ def learn(
     rows = np.empty(2 * window * (1 + negative), np.uint32)  # the contexts, then the negatives
     steps = np.empty(len(rows), np.float32)
     for number in range(len(spans)):
-        length, rate = 0, rates[number]
+        length = 0
+        rate = rates[number]
         for word in ids[spans[number, 0] : spans[number, 1]]:
             sentence[uint64(length)] = word
             length += rng.random() < keep[word]  # frequent words are thinned out
         for centre in range(length if length > 1 else 0):
             # Gather the word's contexts.
-            word, pairs = sentence[centre], 0
+            word = sentence[centre]
+            pairs = 0
             left = 1 + int(rng.random() * window)
             right = window + 1 - left  # as likely as in gensim, but all windows are equally wide
             for place in range(max(0, centre - left), min(length, centre + right + 1)):
@@ -92,8 +95,10 @@ def learn(
 
             # Draw its negatives.
             sets = 1 + (pairs - 1) // sharing[word]
-            end, weight = pairs + sets * negative, float32(pairs / sets)
-            place, stride = places[word], strides[word]
+            end = pairs + sets * negative
+            weight = float32(pairs / sets)
+            place = places[word]
+            stride = strides[word]
             for j in range(pairs, end):
                 place = (place + stride) & (2**32 - 1)
                 rows[uint64(j)] = table[uint64(place * len(table) >> 32)]
@@ -124,10 +129,14 @@ def shared_skip_gram(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Train from gensim's start, at its falling rate. Workers share the vectors, without locks."""
     rng = np.random.default_rng(settings["seed"])
-    size, epochs, alpha = settings["vector_size"], settings["epochs"], settings["alpha"]
-    window, negative = settings["window"], settings["negative"]
+    size = settings["vector_size"]
+    epochs = settings["epochs"]
+    alpha = settings["alpha"]
+    window = settings["window"]
+    negative = settings["negative"]
     start = (rng.random((len(counts), size), np.float32) * 2 - 1) / size
-    words, contexts = padded(start), padded(np.zeros_like(start))
+    words = padded(start)
+    contexts = padded(np.zeros_like(start))
     keep = chance_to_keep(counts, settings["sample"])
     noise = make_noise(counts, settings["ns_exponent"], rng)
     boost = np.clip((3e6 / len(ids)) ** 0.25, 1, 1.3)  # without it, Brown falls behind gensim
@@ -142,15 +151,16 @@ def shared_skip_gram(
             order = rng.permutation(len(spans))
             done = (epoch + np.cumsum(lengths[order]) / len(ids)) / epochs
             rates = (boost * (alpha + (settings["min_alpha"] - alpha) * done)).astype(np.float32)
-            calls = np.array_split(order, parts), np.array_split(rates, parts), rng.spawn(parts)
-            list(workers.map(learn_part, *calls))
+            batches = np.array_split(order, parts)
+            list(workers.map(learn_part, batches, np.array_split(rates, parts), rng.spawn(parts)))
     return words["row"][:, :size].copy(), contexts["row"][:, :size].copy()
 
 
 def one_step(vector: np.ndarray, contexts: np.ndarray, rate: float) -> list[np.ndarray]:
     """What `learn` makes of one word, and of the `contexts` of one neighbour and one negative."""
     zero = np.zeros_like(vector)
-    words, rows = padded(np.array([vector, zero])), padded(np.array([zero, *contexts]))
+    words = padded(np.array([vector, zero]))
+    rows = padded(np.array([zero, *contexts]))
     ones = np.ones(2, np.int64)
     noise = Noise(np.array([2], np.uint16), ones.copy(), ones, ones)
     text = np.arange(2, dtype=np.int32), np.array([[0, 2]]), np.array([rate], np.float32)

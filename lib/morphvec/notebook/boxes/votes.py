@@ -13,11 +13,15 @@ from morphvec.syncretism import analogies, solvers
 from morphvec.syncretism.setting import Setting
 from morphvec.vectors.training import check_options
 
+_COLUMNS = 4  # the most words of a ballot that are shown
+_WIDTH = 780  # the letters that fit in a line of the figure, times their size in points
+
 
 def _find(setting: Setting, typed: str) -> pd.DataFrame:
     """The row of the lexeme that a lemma or any of its forms names, or why there is none."""
     word = fold(typed.strip(), setting.corpus.language)
-    table, lexemes = setting.paradigms, setting.lexemes
+    table = setting.paradigms
+    lexemes = setting.lexemes
     owners = [*table["lexeme"][table["lexeme"].str.lower() == word]]
     owners = owners or [*table["lexeme"][table["form"] == word]]
     if usable := [owner for owner in owners if owner in lexemes.index]:
@@ -33,31 +37,37 @@ def _find(setting: Setting, typed: str) -> pd.DataFrame:
         first, second = counted.iloc[0][["source tokens", "target tokens"]]
         least = check_options(setting.training)[1].min_count
         reason = f"has {first:,} tokens as {setting.names[0]} and {second:,} as {setting.names[1]}"
-        rare = min(first, second) < least
-        reason += (
-            f", and a vector needs {least}" if rare else ", but shares them with another lexeme"
-        )
+        if min(first, second) < least:
+            reason += f", and a vector needs {least}"
+        else:
+            reason += ", but shares them with another lexeme"
     raise MorphvecError(f"{typed!r} {reason}. Try {setting.syncretic.index[0]!r}.")
 
 
 def votes(setting: Setting, k: int, verb: str) -> Axes:
     """A lexeme's own neighbours, and the words that each reference's shift votes for."""
-    verbs, space = _find(setting, verb), setting.tagged[0]
+    verbs = _find(setting, verb)
+    space = setting.tagged[0]
     references = setting.references.drop(verbs.index, errors="ignore")
-    problem, (query, target) = analogies.pose(space, references), analogies.rows(space, verbs)
+    problem = analogies.pose(space, references)
+    query, target = analogies.rows(space, verbs)
     listed, cosines = (part[0] for part in solvers.ballots(problem, query, k))
     plain = solvers.no_shift(problem, query)[0]
     nearest = np.argsort(-plain)[:k]
-    listed, cosines = np.vstack([nearest, listed]), np.vstack([plain[nearest], cosines])
-    keys, winner = np.array(space.index_to_key), solvers.voting(problem, query, k=k).argmax()
+    listed = np.vstack([nearest, listed])
+    cosines = np.vstack([plain[nearest], cosines])
+    keys = np.array(space.index_to_key)
+    winner = solvers.voting(problem, query, k=k).argmax()
     axes = plots.canvas(
         f"For {keys[query[0]]}, the vote goes to {keys[winner]}, which {np.sum(listed[1:] == winner)} "
-        f"of {len(references)} shifts list ({setting.label})",
+        f"of {len(references)} shifts list ({setting.caption})",
         "nearest words, with their cosines; the target is in bold blue",
         height=5.5,
     )
-    size = min(12, 260 / (5 + max(map(len, keys[listed[:, :4]].flat))) * 3 / max(3, min(k, 4)))
-    for (row, place), word in np.ndenumerate(listed[:, :4]):
+    shown = listed[:, :_COLUMNS]
+    letters = max(map(len, keys[shown].flat)) + len(" 0.00")
+    size = min(12, _WIDTH / (letters * max(3, shown.shape[1])))
+    for (row, place), word in np.ndenumerate(shown):
         style: dict[str, Any] = (
             {"color": plots.METHOD, "weight": "bold"} if word == target[0] else {}
         )
@@ -66,6 +76,6 @@ def votes(setting: Setting, k: int, verb: str) -> Axes:
         )
     shifts = ["no shift", *(references["source"] + " → " + references["target"])]
     axes.set_yticks(range(len(shifts)), shifts)
-    axes.set(xlim=(-0.1, min(k, 4)), ylim=(len(shifts) - 0.5, -0.5), xticks=[])
+    axes.set(xlim=(-0.1, shown.shape[1]), ylim=(len(shifts) - 0.5, -0.5), xticks=[])
     axes.grid(False)
     return axes

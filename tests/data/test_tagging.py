@@ -8,7 +8,9 @@ from morphvec.data.tagging import pipeline_for
 
 def test_an_installed_pipeline_tags_its_language(write):
     file = write("a.txt", "Elle écrit une lettre. Elle a écrit une lettre.")
-    tokens = mv.read_corpus(file, "fr", tagset="spacy").tokens.query("form == 'écrit'")
+    corpus = mv.read_corpus(file, "fr", tagset="spacy")
+    assert corpus.tagger == "spacy"
+    tokens = corpus.tokens.query("form == 'écrit'")
     assert tokens["cell"].tolist() == ["V;IND;PRS;3;SG", "V;V.PTCP;PST"]
     assert tokens["lemma"].tolist() == ["écrire", "écrire"]
 

@@ -143,6 +143,7 @@ def tag(corpus: Corpus) -> Corpus:
     np.True_
     """
     check_kind("corpus", corpus, Corpus, "mv.read_corpus")
+    corpus = replace(corpus, tagger="spacy")
     if corpus.language == "en":
         return corpus.with_tags(_annotations(corpus, ["tag"], _TAGGER)["tag"])
     # German is parsed as it is tagged, so that `tag` and `parse` share one cached pass.

@@ -14,6 +14,7 @@ _HOMES = {
     "read_derivations": "data.readers.wordlists",
     "read_vectors": "data.readers.vectors",
     "write_corpus": "data.export",
+    "write_review": "data.review",
     "DerivationModel": "derivation.model",
     "parse": "data.tagging",
     "learn_cells": "recovery.model",
@@ -25,7 +26,7 @@ _HOMES = {
     "concordance": "data.concordance",
     "smooth": "smoothing.smoother",
     "say": "notebook.prose",
-    "sweep": "vectors.sweeps",
+    "sweep": "syncretism.sweeps",
     "train_vectors": "vectors.training",
     "train_many": "vectors.training",
 }

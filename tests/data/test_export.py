@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import conllu
@@ -9,6 +10,7 @@ from udtools import Validator
 
 import morphvec as mv
 from morphvec.data.export import is_gold
+from morphvec.data.review import read_corrections
 from morphvec.notebook.summary import collect, report
 
 RELEASED = Path(__file__).parents[1] / "released"  # written by commit 3a7b16f
@@ -92,6 +94,98 @@ def test_gold_and_guess_stay_apart(write, tmp_path):
     assert table[["cell", "gold"]].to_numpy().tolist()[1::2] == [["'=1+1", "V;PST"], ["", "V;PST"]]
     again = mv.read_corpus(mv.write_corpus(corpus, tmp_path / "a.conllu", labels))
     assert again.tokens["cell"].equals(corpus.tokens["cell"])
+
+
+def test_a_grown_treebank_and_renumbered_labels_are_refused(write, tmp_path):
+    corpus = mv.read_corpus(write("de.conllu", TREEBANK), "de")
+    for labels in (guess(2, "N;GEN;SG"), guess(2, "N;GEN;SG", form="Tür")):
+        with pytest.raises(mv.MorphvecError, match="reset_index"):
+            mv.write_corpus(corpus, tmp_path / "a.csv", labels.reset_index(drop=True))
+    with pytest.raises(mv.MorphvecError, match="Token 2 has the probability 'sure'"):
+        mv.write_corpus(corpus, tmp_path / "a.csv", guess(2, "N;GEN;SG").assign(probability="sure"))
+    write("de.conllu", TREEBANK * 2)
+    with pytest.raises(mv.MorphvecError, match="has changed"):
+        mv.write_corpus(corpus, tmp_path / "a.conllu")
+
+
+def test_a_correction_is_marked_and_a_blank_probability_is_one(write, tmp_path):
+    corpus = mv.read_corpus(write("a.txt", "We rowed and cut it."))
+    labels = pd.DataFrame(
+        {"cell": ["V;PST", None], "probability": [None, 1], "source": ["table", "correction"]},
+        [1, 3],
+    )
+    (sentence,) = conllu.parse(mv.write_corpus(corpus, tmp_path / "a.conllu", labels).read_text())
+    assert [word["misc"] for word in sentence[1:4]] == [
+        {"Cell": "V;PST", "Probability": "1.000", "CellSource": "correction", "GoldCell": "V;PST"},
+        None,
+        {"CellSource": "correction", "GoldCell": "none"},
+    ]
+    assert mv.write_corpus(corpus, tmp_path / "a.csv", labels).read_text().splitlines()[:5:2] == [
+        "sentence,form,lemma,cell,probability,lexeme,gold,token,before,after,source,tag,tagger",
+        "0,rowed,,V;PST,1.000,,V;PST,1,We,and cut it .,correction,,",
+        "0,cut,,,1.000,,none,3,We rowed and,it .,correction,,",
+    ]
+    for name in ("a.conllu", "a.csv"):
+        cells = read_corrections(corpus, tmp_path / name)["cell"]
+        assert cells.fillna("").to_dict() == {1: "V;PST", 3: ""}
+
+
+def edit(file):
+    """Correct *rowed*, as a user would."""
+    if file.suffix == ".csv":
+        table = pd.read_csv(file, dtype=str, keep_default_na=False)
+        table.loc[table["form"] == "rowed", "gold"] = "V;NFIN"
+        table.assign(note="mine").sort_values("form").to_csv(file, sep=";", index=False)
+    else:
+        text = file.read_text().replace("GoldCell=V;PST|Cell=V;IMP", "Cell=V;IMP")
+        file.write_text(text.replace("Lexeme=row", "Lexeme=row|GoldCell=V;NFIN"))
+    return file
+
+
+@pytest.mark.parametrize("first", ["a.csv", "a.conllu"])
+@pytest.mark.parametrize("second", ["b.csv", "b.conllu"])
+@pytest.mark.parametrize("text", ["We rowed -x ate .", "We/PRP rowed/VBD -x/NN ate/VBD ./."])
+def test_an_edit_lasts_through_reading_and_writing(write, tmp_path, text, first, second):
+    corpus = mv.Corpus.from_tokens(
+        "a", [(w.split("/")[0], None, w.partition("/")[2] or None) for w in text.split()]
+    )
+    labels = pd.concat([guess(1, "V;IMP", lexeme="row"), guess(3, "V;PST", lexeme="eat")])
+    edited = edit(mv.write_corpus(corpus, tmp_path / first, labels))
+    again = mv.read_corpus(edited)
+    assert again.tokens["form"].tolist() == corpus.tokens["form"].tolist()
+    assert again.tokens["cell"].dropna().to_dict() == {1: "V;NFIN", 3: "V;PST"}
+    assert is_gold(again)[[1, 3]].tolist() == [True, "/" in text]
+    last = mv.write_corpus(again, tmp_path / second, labels)
+    assert "V;IMP" not in last.read_text() and last.read_text().count("eat") == 1
+    for reading in (corpus, again):
+        for file in (edited, last):
+            assert read_corrections(reading, file)["cell"].to_dict() == {1: "V;NFIN"}
+
+
+def test_a_fix_that_was_written_with_no_probability_is_read(write):
+    line = "1\trowed\t_\t_\t_\t_\t_\t_\t_\tCell=V;PST|Probability=nan|Lexeme=row\n"
+    corpus = mv.read_corpus(file := write("a.conllu", line))
+    assert read_corrections(corpus, file)["cell"].tolist() == ["V;PST"] and is_gold(corpus).all()
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.conllu"])
+@pytest.mark.parametrize("labels", [None, guess(1, "V;PST")])
+def test_a_taggers_cells_are_never_gold(write, tmp_path, name, labels):
+    corpus = replace(mv.read_corpus(write("a.txt", "We/PRP rowed/VBD ./.")), tagger="spacy")
+    file = mv.write_corpus(corpus, tmp_path / name, labels)
+    assert "spacy" in file.read_text() and "GoldCell" not in file.read_text()
+    again = mv.read_corpus(file)
+    assert again.tokens["cell"][1] == "V;PST" and not is_gold(again).any()
+    assert pd.read_csv(mv.write_corpus(again, tmp_path / "b.csv"))["gold"].isna().all()
+    with pytest.warns(UserWarning, match="no corrections"):
+        assert read_corrections(corpus, file).empty
+
+
+@pytest.mark.parametrize("folder", [RELEASED, RELEASED / "27d279a"])
+def test_released_exports_read_back_as_guesses(folder):
+    first, second = (mv.read_corpus(folder / name) for name in ("cells.conllu", "cells.csv"))
+    assert first.tokens.equals(second.tokens) and first.tokens["cell"].count() > 3
+    assert not is_gold(second).any()
 
 
 def test_a_concordance_stays_inside_the_sentence(write):

@@ -6,14 +6,15 @@ from operator import itemgetter
 from pathlib import Path
 from unicodedata import normalize
 
-from morphvec.data.cells import named_values
+from morphvec.data.cells import cell_of, named_values
 from morphvec.data.corpus import Token
+from morphvec.data.readers.notes import Notes
 from morphvec.data.readers.streams import read_lines
 from morphvec.errors import MorphvecError
 
 COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 PLUS = "# global.columns"
-_READ = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "MISC"]
+_READ = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "MISC"]
 
 
 def named_columns(file: Path, line: str) -> list[str]:
@@ -25,17 +26,20 @@ def named_columns(file: Path, line: str) -> list[str]:
 
 
 @lru_cache(2**16)
-def _tag(upos: str, xpos: str, features: str, notes: str) -> str | None:
-    """The word's own annotation. Only a word that has none takes the cell that we once guessed."""
-    noted = named_values(notes)
-    if gold := noted.get("GoldCell") or ("Probability" not in noted and noted.get("Cell")):
-        return f"Cell={gold}"
-    if "Cell" in noted and upos == xpos == "_":
-        return f"Guess={noted['Cell']}"
+def _tag(upos: str, xpos: str, features: str) -> str | None:
+    """The word's own annotation."""
     vague = upos in ("VERB", "AUX") and xpos.startswith("VB") and "VerbForm=" not in features
     if features != "_" and not vague:
         return features if upos == "_" else f"UPosTag={upos}|{features}"
     return next((tag for tag in (xpos, upos) if tag != "_"), None)
+
+
+@lru_cache(2**16)
+def _noted_tag(own: str | None, field: str, parsed: bool, language: str) -> str | None:
+    """The tag of a word that has an export's notes. Outside a treebank, they repeat its own cell."""
+    notes = Notes.of_field(named_values(field))
+    repeated = None if parsed or own is None else cell_of(own, language)
+    return notes.tag(own, notes.users_cell(repeated))
 
 
 def read_comments(file: Path, name: str, encoding: str | None) -> Iterator[str | None]:
@@ -67,7 +71,9 @@ def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Tok
         elif line[0] != "#":
             fields = [*line.split("\t"), "_"]  # the last stands for any column that is missing
             fits = len(fields) == len(columns) + 1
-            place, form, lemma, upos, xpos, features, notes = pick(fields) if fits else [""] * 7
+            place, form, lemma, upos, xpos, features, head, notes = (
+                pick(fields) if fits else [""] * 8
+            )
             if not form or not place[:1].isdigit():
                 raise MorphvecError(
                     f"{file}, line {number}: a line of this CoNLL-U has {len(columns)} fields between "
@@ -78,5 +84,7 @@ def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Tok
                 yield None
             if place.isdigit():  # not a range (1-2), nor an empty node (2.1)
                 xpos = xpos if language == "en" or upos == "_" else "_"  # we know only English's
-                tag = _tag(upos, xpos, features, notes if "Cell=" in notes else "")
+                tag = _tag(upos, xpos, features)
+                if "Cell=" in notes or "Tagger=" in notes:
+                    tag = _noted_tag(tag, notes, head != "_", language)
                 yield form, lemma if lemma != "_" or form == "_" else None, tag

@@ -9,6 +9,7 @@ from morphvec.cache import progress
 from morphvec.data.corpus import Token
 from morphvec.data.readers.bnc import read_bnc
 from morphvec.data.readers.conllu import read_conllu
+from morphvec.data.readers.export_csv import is_export, read_export_csv
 from morphvec.data.readers.layouts import layout, sample
 from morphvec.data.readers.streams import NOT_TEXT_HINT, xml_root
 from morphvec.data.readers.tagged import read_tagged, read_vertical
@@ -23,6 +24,7 @@ READERS = {
     "conllu": read_conllu,
     "tei": read_tei,
     "bnc": read_bnc,
+    "csv": read_export_csv,
 }
 _TABLE, _UNKNOWN = "table", "unknown"
 _SUFFIXES = (
@@ -50,6 +52,8 @@ def _format_of(file: Path, encoding: str | None) -> str:
     """What a file's name says, or where that is open, its root element or its first lines."""
     unpacked = file.with_suffix("") if file.suffix in (".gz", ".bz2", ".xz") else file
     suffix = unpacked.suffix.lower()
+    if suffix == ".csv" and is_export(file, encoding):
+        return "csv"
     if suffix not in _PLAIN | _XML | _NOT_PLAIN:
         return _SUFFIXES.get(suffix, _UNKNOWN)
     if (root := xml_root(file, encoding) if suffix in _XML else "") in _ROOTS:

@@ -161,7 +161,8 @@ def test_a_grid_runs_a_notebook_of_ones_own_in_this_interpreter(write, tmp_path,
         write,
         'window = 7\nquery = "count == 1"  # a = in a default',
         'import morphvec as mv, pandas as pd\nrun = mv.Run("mine", globals())',
-        'run.claim("L5", query, pd.Series([window] * 9), pd.Series([3] * 9, name="three"))',
+        'run.state("X1", "The window is over three", "paper")',
+        'run.claim("X1", query, pd.Series([window] * 9), pd.Series([3] * 9, name="three"))',
         'run.conclude(corpus="toy")',
     )
     assert main(["run", notebook, *"-p window 2 -p window 5 -p query a=b --out grid".split()]) == 0
@@ -195,6 +196,51 @@ def test_an_edited_export_is_kept_and_none_goes_stale():
     assert [file.name for file in (root / "exports").iterdir()] == ["cells.conllu"]
     kept = sorted(file.read_text() for file in root.glob("earlier-exports/*/cells.conllu"))
     assert kept == ["mine", "ours"]
+
+
+def test_corrections_among_the_exports_stay_where_they_are(write):
+    notebook = own_notebook(
+        write,
+        "corrections = None",
+        'import morphvec as mv\nrun = mv.Run("mine", globals())',
+        'run.export("cells.csv").write_text("cells")\nrun.export("review.csv").write_text("blank")',
+    )
+    assert main(["run", notebook, "--out", "out"]) == 0
+    write("out/exports/review.csv", "filled in")
+    sheets = "['out/exports/review.csv']"
+    assert main(["run", notebook, "--out", "out", "-p", "corrections", sheets]) == 0
+    assert {file.name: file.read_text() for file in Path("out/exports").iterdir()} == {
+        "cells.csv": "cells",
+        "review.csv": "filled in",
+        "review-2.csv": "blank",
+    }
+    Path("out/exports/review-2.csv").write_text("filled in too")
+    assert main(["run", notebook, "--out", "out"]) == 0
+    kept = {file.read_text() for file in Path("out/earlier-exports").glob("*/review*")}
+    assert kept == {"filled in", "filled in too"}
+
+
+def test_two_runs_into_one_folder_do_not_mix(write, capsys):
+    notebook = own_notebook(
+        write,
+        "corpus = 'a'\nname = 'mine'",
+        "import morphvec as mv, pandas as pd\nrun = mv.Run(name, globals())",
+        "run.save(f'of_{corpus}', pd.DataFrame({'a': [1]}))",
+        """if corpus:
+            run.state("X1", "A claim", "ours")
+            run.claim("X1", "share", pd.Series([1] * 9), pd.Series([0] * 9, name="rival"))
+            run.conclude()""",
+    )
+    assert main(["run", notebook, "--out", "out"]) == 0
+    assert "X1. A claim. In this run: better." in capsys.readouterr().out
+    other = Run("mine_2", {})
+    other.root = Path("out").absolute()
+    other.save("claims", read_table(Path("out/data/results/seminar/mine_claims.csv")))
+    assert main(["run", notebook, "--out", "out", "-p", "corpus", "None"]) == 0
+    assert "X1" not in capsys.readouterr().out
+    names = sorted(file.name for file in Path("out/data/results/seminar").iterdir())
+    assert names == ["mine_2_claims.csv", "mine_2_run.json", "mine_of_None.csv", "mine_run.json"]
+    assert list(Path("out/earlier-results").rglob("mine_of_a.csv"))
 
 
 def test_a_folder_in_use_is_refused(toy, tmp_path, capsys):

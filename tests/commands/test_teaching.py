@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import numpy
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from morphvec.commands.cli import main
 from morphvec.commands.runner import book
@@ -74,6 +74,45 @@ def test_study_opens_the_handouts_and_keeps_answers(tmp_path, monkeypatch):
     assert mine.read_text() == "my answers"
 
 
+def test_every_link_in_the_handouts_leads_to_a_file_among_them(tmp_path):
+    assert main(["handouts", str(tmp_path)]) == 0
+    assert (tmp_path / "manual/docs/glossary.md").exists()
+    for page in [*tmp_path.glob("*.ipynb"), *tmp_path.rglob("*.md")]:
+        for link in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[#)]", page.read_text("utf-8")):
+            target = (page.parent / link).resolve()
+            assert target.exists() and target.is_relative_to(tmp_path), (page.name, link)
+
+
+def test_a_lecturers_own_notebook_becomes_a_handout(write, tmp_path, capsys):
+    call = """mv.check("ox", plural, right="oxen", hint="Older.", mistakes={"oxes": "Regular."})"""
+    cells = [
+        new_markdown_cell("![An ox](pictures/an%20ox.png), a [cell](../docs/glossary.md#cell)"),
+        new_code_cell('plural = "oxen"', metadata={"tags": ["solution"]}),
+        new_code_cell(f"import morphvec as mv\n{call}", metadata={"tags": ["check"]}),
+        new_markdown_cell("It is *oxen*.", metadata={"tags": ["solution"]}),
+    ]
+    write("course/pictures/an ox.png", "a picture")
+    mine = write("course/mine.ipynb", nbformat.writes(new_notebook(cells=cells)))
+    assert main(["handouts", str(tmp_path / "class"), str(mine)]) == 0
+    assert "2 cells of solutions" in capsys.readouterr().out
+    (copy,) = (tmp_path / "class").glob("*.ipynb")
+    assert not re.search("oxen|Regular", copy.read_text())
+    question, blank, check, _ = (cell.source for cell in nbformat.read(copy, 4).cells)
+    assert question == "![An ox](pictures/an%20ox.png), a [cell](manual/docs/glossary.md#cell)"
+    assert (tmp_path / "class/pictures/an ox.png").exists()
+    for word, reply in {
+        "...": "Not answered",
+        "oxes": "Regular.",
+        "ox": "Older.",
+        "Oxen": "Right",
+    }.items():
+        exec(blank.replace("...", word) + "\n" + check, {})
+        assert reply in capsys.readouterr().out
+    mine.write_text(mine.read_text().replace('right=\\"oxen\\"', "right=plural"))
+    assert main(["handouts", str(tmp_path / "other"), str(mine)]) == 1
+    assert "values written out" in capsys.readouterr().err
+
+
 def test_a_box_follows_its_text_and_shows_a_fault_as_text():
     def draw(word):
         if not word.isalpha():
@@ -81,11 +120,13 @@ def test_a_box_follows_its_text_and_shows_a_fault_as_text():
         return plots.canvas(word)
 
     explorer = Explorer(draw, {"word": "ask"})
+    shown = []
+    explorer.picture.update = lambda picture, **_: shown.append(picture)
     explorer.boxes["word"].value = "look"
-    assert bytes(explorer.picture.value) == plots.render(draw("look")).data
+    assert shown[-1].data == plots.render(draw("look")).data
     explorer.boxes["word"].value = "<look"
     assert "&lt;look is no word" in explorer.message.value
-    assert not explorer.picture.value
+    assert shown[-1] == {"text/plain": ""}
 
 
 def test_a_classroom_folder_serves_a_student_as_it_is(tmp_path, monkeypatch):

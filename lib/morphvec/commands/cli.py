@@ -12,15 +12,16 @@ from morphvec import __version__
 from morphvec.errors import MorphvecError
 
 # These parameters may name a file, and stay text even if it is called 2024.
-_PATHS = "corpus background paradigms families ratings questions pairs vectors".split()
+_PATHS = "corpus background paradigms families ratings questions pairs vectors corrections".split()
 
 
-def _value(text: str) -> Any:
+def _value(name: str, text: str) -> Any:
     """A number, a list, True, False or None as Python spells them; anything else is text."""
     try:
-        return literal_eval(text)
+        value = literal_eval(text)
     except (ValueError, SyntaxError):
         return text
+    return text if name in _PATHS and not isinstance(value, list | None) else value
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -30,7 +31,7 @@ def _run(options: argparse.Namespace) -> None:
 
     grid: dict[str, list[Any]] = {}
     for name, text in dict.fromkeys(map(tuple, options.p)):
-        grid.setdefault(name, []).append(text if name in _PATHS else _value(text))
+        grid.setdefault(name, []).append(_value(name, text))
     grid["profile"] = [str(name) for name in grid.get("profile", [options.profile])]
     root, tests = run_notebooks(options.notebooks, grid, options.out)
     if any(len(values) > 1 for values in grid.values()):
@@ -48,7 +49,10 @@ def _study(options: argparse.Namespace) -> None:
 def _handouts(options: argparse.Namespace) -> None:
     from morphvec.commands.handouts import write_handouts
 
-    print(f"{len(write_handouts(options.folder))} student copies are in {options.folder}")
+    for file, hidden in write_handouts(options.folder, options.notebooks).items():
+        print(
+            f"{file}: {hidden or 'no'} {'cell' if hidden == 1 else 'cells'} of solutions taken out"
+        )
 
 
 def _site(options: argparse.Namespace) -> None:
@@ -74,9 +78,12 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(action=action)
         if name != "run":
             added.add_argument("folder", type=Path, metavar="DIR", help="where to write")
-        if name in ("run", "classroom"):
+        if name in ("run", "handouts", "classroom"):
             added.add_argument(
-                "notebooks", nargs="*", metavar="NOTEBOOK", help="numbers or names (default: all)"
+                "notebooks",
+                nargs="*",
+                metavar="NOTEBOOK",
+                help="numbers, names or paths (default: all)",
             )
         return added
 

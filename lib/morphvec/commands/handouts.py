@@ -1,18 +1,25 @@
-"""Student copies: the committed notebooks, less their solutions."""
+"""Student copies: notebooks less their solutions, with the pages that they link to."""
 
 import ast
 import os
+import re
 import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from textwrap import wrap
+from urllib.parse import quote, unquote
 
 import nbformat
 
 from morphvec.cache import replacing
-from morphvec.commands.runner import book
+from morphvec.commands.runner import find_notebooks, read_notebook
 from morphvec.errors import MorphvecError
 from morphvec.notebook.exercises import Key, find_key
+from morphvec.notebook.profiles import BOOK
+from morphvec.notebook.results import PROJECT
+
+_LINK = re.compile(r'(?:(?<=\]\()|(?<=src="))(?![\w+]+:|/)[^\s#)"]+')  # the path of a local one
 
 
 def _call_of_check(source: str) -> ast.Call:
@@ -74,37 +81,86 @@ def without_solutions(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     return notebook
 
 
-def _copies(folder: Path) -> dict[Path, str]:
-    return {
-        folder / file.name: nbformat.writes(without_solutions(nbformat.read(file, 4))) + "\n"
-        for file in book().values()
-    }
+class _Handouts:
+    """The files to hand out, each under its path in the students' folder.
+
+    The notebooks lie at the top. The pages of the manual that they link to lie under manual/.
+    """
+
+    def __init__(self, notebooks: Sequence[Path]) -> None:
+        self.files: dict[Path, bytes] = {}
+        self.solutions: dict[Path, int] = {}
+        for source in dict.fromkeys(notebooks):
+            self._add_notebook(source)
+
+    def _add_notebook(self, source: Path) -> None:
+        place = Path(source.name)
+        if place in self.solutions:
+            raise MorphvecError(f"Two of the notebooks are called {place}. Rename one.")
+        notebook = read_notebook(source)
+        tags = [tag for cell in notebook.cells for tag in cell.metadata.get("tags", [])]
+        self.solutions[place] = tags.count("solution")
+        for cell in without_solutions(notebook).cells:
+            if cell.cell_type == "markdown":
+                cell.source = self._relink(cell.source, source, place)
+        self.files[place] = f"{nbformat.writes(notebook)}\n".encode()
+
+    def _add_linked(self, link: str, page: Path) -> Path | None:
+        """Add the file that a page links to, and give its place. No notebook is added by a link."""
+        source = (page.parent / unquote(link)).resolve()
+        if not source.exists():  # the page is a copy of one of our notebooks
+            source = (PROJECT / "notebooks" / unquote(link)).resolve()
+        if source.suffix == ".ipynb":
+            return Path(source.name) if source.stem in BOOK else None
+        if not source.is_file():
+            return None
+        if page.suffix == ".ipynb" and source.is_relative_to(page.parent):
+            place = source.relative_to(page.parent)
+        elif source.is_relative_to(PROJECT):
+            place = "manual" / source.relative_to(PROJECT)
+        else:
+            return None
+        if place not in self.files:
+            self.files[place] = source.read_bytes()
+            if source.suffix == ".md" and place.parts[0] == "manual":
+                self.files[place] = self._relink(source.read_text("utf-8"), source, place).encode()
+        return place
+
+    def _relink(self, text: str, source: Path, place: Path) -> str:
+        def moved(link: re.Match[str]) -> str:
+            target = self._add_linked(link[0], source)
+            return quote(os.path.relpath(target, place.parent)) if target else link[0]
+
+        return _LINK.sub(moved, text)
+
+    def write_missing(self, folder: Path) -> None:
+        for place, contents in self.files.items():
+            if not (folder / place).exists():
+                with replacing(folder / place) as draft:
+                    draft.write_bytes(contents)
 
 
-def _write_missing(copies: dict[Path, str]) -> list[Path]:
-    for file, text in copies.items():
-        if not file.exists():
-            with replacing(file) as draft:
-                draft.write_text(text, "utf-8")
-    return list(copies)
+def write_handouts(folder: Path, names: Sequence[str] = ()) -> dict[Path, int]:
+    """Write a copy of each notebook (by default, the book's), and count its solutions.
 
-
-def write_handouts(folder: Path) -> list[Path]:
-    """Write a copy of each notebook. A file that differs may hold answers, and is never replaced."""
-    copies = _copies(folder)
-    for file, text in copies.items():
-        if file.exists() and file.read_text("utf-8") != text:
+    A notebook that differs may hold answers, and no file is ever replaced.
+    """
+    handouts = _Handouts(find_notebooks(names or BOOK, "seminar"))
+    for place in handouts.solutions:
+        if (folder / place).exists() and (folder / place).read_bytes() != handouts.files[place]:
             raise MorphvecError(
-                f"{file} exists, and may hold someone's work. Move it, or choose another folder."
+                f"{folder / place} exists, and may hold someone's work. Move it, or choose another "
+                "folder."
             )
-    return _write_missing(copies)
+    handouts.write_missing(folder)
+    return {folder / place: count for place, count in handouts.solutions.items()}
 
 
 def open_handouts(folder: Path) -> None:
     """Become JupyterLab, with only the handouts in view. Those that exist keep their answers."""
     if find_spec("jupyterlab") is None:
         raise MorphvecError("JupyterLab is not installed. Run: pip install jupyterlab")
-    first = _write_missing(_copies(folder))[0]
+    _Handouts(find_notebooks(BOOK, "seminar")).write_missing(folder)
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this environment's kernel, not the user's
     os.chdir(folder)
-    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", first.name])
+    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", f"{BOOK[0]}.ipynb"])

@@ -38,7 +38,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
         cell.metadata = {name: cell.metadata[name] for name in _KEPT if cell.metadata.get(name)}
         if cell.cell_type == "code":
             for output in cell.outputs:
-                output.get("data", {}).pop(_WIDGET, None)  # its picture stays
+                output.get("data", {}).pop(_WIDGET, None)  # a note for the reader stays
                 if output.get("name") == "stderr":
                     output.text = _PROGRESS_BAR.sub("", output.text).strip()
             cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr" or out.text]
@@ -57,7 +57,8 @@ class Job:
 
     def _manager(self, sockets: str) -> type[AsyncKernelManager]:
         """A kernel in this interpreter, whatever other `python3` kernel the user has installed."""
-        job, own = self, get_kernel_dict(["--log-level=CRITICAL"])
+        job = self
+        own = get_kernel_dict(["--log-level=CRITICAL"])
 
         class Manager(AsyncKernelManager):
             kernel_spec = KernelSpec(**own, env=job.variables)

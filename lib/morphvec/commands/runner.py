@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import product
@@ -18,8 +18,17 @@ from morphvec.commands.kernel import Job
 from morphvec.errors import MorphvecError, unknown
 from morphvec.notebook.parameters import assigned
 from morphvec.notebook.profiles import BOOK, find_profile
-from morphvec.notebook.results import INSTALLED, OUT_VARIABLE, PROJECT, check_apart, write_table
+from morphvec.notebook.results import (
+    INSTALLED,
+    OUT_VARIABLE,
+    PROJECT,
+    check_apart,
+    results_folder,
+    write_table,
+)
 from morphvec.notebook.summary import collect
+
+type Grid = Mapping[str, Sequence[Any]]  # the values of each parameter
 
 _THREADS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"]
 
@@ -36,18 +45,25 @@ def find_notebooks(names: Sequence[str], profile: str) -> list[Path]:
     for name in names or find_profile(profile).notebooks.split():
         given = Path(name)
         file = given.resolve() if given.suffix == ".ipynb" and given.is_file() else None
-        if not (file := file or known.get(given.stem.zfill(2))):
+        file = file or known.get(given.stem.zfill(2))
+        if not file and given.suffix == ".ipynb":
+            raise MorphvecError(f"There is no notebook {given.absolute()}.")
+        if not file:
             raise unknown("notebook", name, BOOK)
         files.append(file)
     return files
 
 
-def defaults(file: Path) -> dict[str, str]:
-    """A notebook's parameters, each with the code of its default."""
+def read_notebook(file: Path) -> nbformat.NotebookNode:
     try:
-        cells = nbformat.read(file, 4).cells
+        return nbformat.read(file, 4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise MorphvecError(f"{file} cannot be read as a notebook.") from error
+
+
+def defaults(file: Path) -> dict[str, str]:
+    """A notebook's parameters, each with the code of its default."""
+    cells = read_notebook(file).cells
     tagged = (cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ()))
     return assigned(next(tagged, ""))
 
@@ -83,7 +99,8 @@ def _execute(jobs: list[Job]) -> None:
     """
     lanes = min(2, len(jobs), joblib.cpu_count()) or 1
     share = dict.fromkeys(_THREADS, str(joblib.cpu_count() // 2)) if lanes == 2 else {}
-    waiting, free = list(jobs), [-1, 0][-lanes:]
+    waiting = list(jobs)
+    free = [-1, 0][-lanes:]  # the ends of `waiting` from which an idle lane takes its next job
     running: dict[Future[None], int] = {}
     finished: list[Future[None]] = []
     with ThreadPoolExecutor(lanes) as pool:
@@ -108,56 +125,77 @@ def _execute(jobs: list[Job]) -> None:
 
 
 @contextmanager
-def _reserved(root: Path) -> Iterator[None]:
+def _reserved(root: Path) -> Iterator[float]:
+    """Keep other runs out of a folder. It gives the time, by the clock of the folder's disk."""
+    lock = root / ".morphvec.lock"
     try:
-        with FileLock(root / ".morphvec.lock", timeout=0):
-            yield
+        with FileLock(lock, timeout=0):
+            lock.touch()
+            yield lock.stat().st_mtime
     except Timeout as error:
         raise MorphvecError(
             f"{root} is in use by another run. Wait for it, or choose another folder with --out."
         ) from error
 
 
-def run_notebooks(
-    names: Sequence[str], grid: Mapping[str, Sequence[Any]], out: Path | None = None
-) -> tuple[Path, pd.DataFrame]:
-    """Run the notebooks at each point of a grid of parameters, of which `profile` is one.
-
-    Returns the folder that holds the outputs, and all the claims' tests. Only an unchanged run
-    of the book's own notebooks, in a real profile, writes to the checkout.
-    """
-    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    files = {profile: find_notebooks(names, profile) for profile in grid["profile"]}
-    every = dict.fromkeys(file for chosen in files.values() for file in chosen)
-    known = dict.fromkeys(["profile", *(name for file in every for name in defaults(file))])
-    for name in grid.keys() - known:
-        raise unknown("parameter", name, known)
+def _check_names(grid: Grid, files: Iterable[Path]) -> None:
+    known = dict.fromkeys(["profile", *(name for file in files for name in defaults(file))])
+    for name in grid:
+        if name not in known:
+            raise unknown("parameter", name, known)
     for profile in grid["profile"]:
         find_profile(profile)
-    varied = [name for name, values in grid.items() if len(values) > 1]
-    changed = len(grid) > 1 or bool(varied) or not every.keys() <= {*book().values()}
-    scratch = changed or INSTALLED or "smoke" in grid["profile"]
+
+
+def _root(grid: Grid, files: Iterable[Path], out: Path | None) -> Path:
+    """Only an unchanged run of the book's own notebooks, in a real profile, writes to the checkout."""
+    changed = len(grid) > 1 or len(grid["profile"]) > 1 or not set(files) <= set(book().values())
+    if not (changed or INSTALLED or "smoke" in grid["profile"]):
+        return (out or PROJECT).resolve()
     spelt = {name: ",".join(map(str, values)) for name, values in grid.items()}
-    usual = Path("runs", _folder_name(spelt.pop("profile"), **spelt)) if scratch else PROJECT
-    root = (out or usual).resolve()
-    if scratch and root == PROJECT:
+    root = (out or Path("runs", _folder_name(spelt.pop("profile"), **spelt))).resolve()
+    if root == PROJECT:
         raise MorphvecError(
             "A changed run may not overwrite the committed results. Choose another --out."
         )
+    return root
+
+
+def _tests(folder: Path, point: Mapping[str, Any], since: float) -> pd.DataFrame:
+    """The tests that one point of the grid has written, after a column for each parameter."""
+    tables = results_folder(folder, point["profile"]).glob("*_claims.csv")
+    fresh = [file.name for file in tables if file.stat().st_mtime >= since]
+    tests = collect(folder, point["profile"])
+    tests = tests[tests["notebook"].isin(name.removesuffix("_claims.csv") for name in fresh)]
+    given = pd.DataFrame({name: str(value) for name, value in point.items()}, tests.index)
+    return given.join(tests, lsuffix="_parameter")
+
+
+def run_notebooks(
+    names: Sequence[str], grid: Grid, out: Path | None = None
+) -> tuple[Path, pd.DataFrame]:
+    """Run the notebooks at each point of a grid of parameters, of which `profile` is one.
+
+    Returns the folder that holds the outputs, and the tests of claims that this run has made.
+    """
+    files = {profile: find_notebooks(names, profile) for profile in grid["profile"]}
+    every = [file for chosen in files.values() for file in chosen]
+    _check_names(grid, every)
+    root = _root(grid, every, out)
+    varied = [name for name, values in grid.items() if len(values) > 1]
+    points = {}
     jobs: list[Job] = []
-    tables = []
-    labels = [_folder_name(**{name: point[name] for name in varied}) for point in points]
-    for point, label in zip(points, labels, strict=True):
+    for values in product(*grid.values()):
+        point = dict(zip(grid, values, strict=True))
+        label = _folder_name(**{name: point[name] for name in varied})
+        points[label] = point
         check_apart(root / label, point)
         jobs += _jobs(files[point["profile"]], point, root / label, label)
-    with _reserved(root):
+    with _reserved(root) as start:
         last = [job for job in jobs if job.source.stem.endswith("_findings")]
         _execute([job for job in jobs if job not in last])
         _execute(last)
-        for point, label in zip(points, labels, strict=True):
-            tests = collect(root / label, point["profile"])
-            given = pd.DataFrame({name: str(point[name]) for name in grid}, tests.index)
-            tables.append(given.join(tests, lsuffix="_parameter"))
+        tests = pd.concat(_tests(root / label, point, start) for label, point in points.items())
         if varied:
-            write_table(pd.concat(tables), root / "claims.csv")
-    return root, pd.concat(tables)
+            write_table(tests, root / "claims.csv")
+    return root, tests

@@ -13,6 +13,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from morphvec.errors import MorphvecError
+from morphvec.notebook import leftovers
 from morphvec.notebook.prose import literal, say
 
 type Answer = float | str
@@ -179,4 +180,5 @@ def check(
     >>> mv.check("plural", "oxes", right="oxen", mistakes={"oxes": "That is the regular ending."})
     Your answer is oxes. **Not yet.** That is the regular ending.
     """
+    leftovers.guard()
     say(judge(find_key(exercise, right, hint, mistakes, sealed), answer))

@@ -19,16 +19,17 @@ from matplotlib.text import Text
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#CC79A7",
-    "#56B4E9",
-)
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+RED = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
 GREY = "#777777"
-METHOD, OURS, CONTROL, PAPER = BLUE, GREEN, GREY, RED
+METHOD = BLUE
+OURS = GREEN
+CONTROL = GREY
+PAPER = RED
 _FONT = "DejaVu Sans"
 _MARKERS = "os^Dv<>P"
 
@@ -97,7 +98,7 @@ def _mend_letters(text: Text) -> bool:
 
 def render(axes: Axes) -> Image:
     """The finished figure as a PNG, with its title as the text for a screen reader."""
-    figure, stream = axes.get_figure(root=True), BytesIO()
+    figure = axes.get_figure(root=True)
     assert figure is not None
     for axis in (axis for each in figure.axes for axis in (each.xaxis, each.yaxis)):
         labels = axis.get_ticklabels()
@@ -105,6 +106,7 @@ def render(axes: Axes) -> Image:
             axis.set_ticks(axis.get_ticklocs(), [text.get_text() for text in labels])
     for text in figure.findobj(Text):
         _mend_letters(text)
+    stream = BytesIO()
     figure.savefig(stream, format="png", metadata={"Software": None})
     return Image(stream.getvalue(), alt=figure.get_suptitle())
 
@@ -140,9 +142,8 @@ def dots(axes: Axes, estimates: pd.DataFrame) -> None:
     series = _series(estimates)
     labels = list(dict.fromkeys(estimates.index.get_level_values(-1)))
     for number, (name, table) in enumerate(series):
-        places = np.array([labels.index(label) for label in table.index]) + (
-            number - (len(series) - 1) / 2
-        ) * 0.7 / len(series)
+        offset = (number - (len(series) - 1) / 2) * 0.7 / len(series)  # the series share a line
+        places = np.array([labels.index(label) for label in table.index]) + offset
         colours = [_colour(f"{name} {label}") or f"C{number}" for label in table.index]
         axes.hlines(places, table["low"], table["high"], colours, linewidth=2)
         axes.scatter(table["value"], places, 55, colours, marker=_MARKERS[number], zorder=3)
@@ -193,7 +194,8 @@ def legend(axes: Axes) -> None:
 
 def versus(axes: Axes, tests: pd.DataFrame) -> None:
     """A line for each row of `claims.csv`, under its index: our value, and what it is set against."""
-    places, ours = np.arange(len(tests)), tests["claim"].str.startswith("O").to_numpy()
+    places = np.arange(len(tests))
+    ours = (tests["whose"] == "ours").to_numpy()
     for rows, colour, label in ((~ours, METHOD, "the paper's method"), (ours, OURS, "our method")):
         if rows.any():
             axes.hlines(places[rows], tests["low"][rows], tests["high"][rows], colour, linewidth=2)
@@ -232,7 +234,8 @@ def divided(axes: Axes, counts: pd.DataFrame) -> None:
         counts[largest].assign(others=counts.drop(columns=largest).sum(axis=1)).div(totals, axis=0)
     )
     colours = [BLUE, ORANGE, PURPLE, SKY, GREEN, RED, GREY]
-    names, left = [f"{row} ({total:,})" for row, total in totals.items()], 0
+    names = [f"{row} ({total:,})" for row, total in totals.items()]
+    left = 0
     for (name, share), colour in zip(shares.loc[:, shares.any()].items(), colours, strict=False):
         axes.barh(names, share, left=left, color=colour, label=name)
         left += share

@@ -2,8 +2,7 @@
 
 import os
 import re
-import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -22,39 +21,68 @@ _OUTPUTS = ["data/results", "figures", "exports"]
 _NEVER_PATHS = "profile language format tagset encoding export trainer weighting".split()
 
 
-def check_apart(root: Path, parameters: Mapping[str, object]) -> None:
-    """Refuse a place for outputs from which a run could change a file that a parameter names."""
-    outputs = [(root / name).resolve() for name in _OUTPUTS]
-    values = (value for name, value in parameters.items() if name not in _NEVER_PATHS)
-    texts = [str(value) for value in values if isinstance(value, str | os.PathLike)]
+def named_paths(value: object) -> list[Path]:
+    """The files and folders that a parameter's value names, alone or in a list."""
+    values = value if isinstance(value, list | tuple) else [value]
+    texts = [str(each) for each in values if isinstance(each, str | os.PathLike)]
     wholes = [re.sub(r"\[\d+\]$", "", text) for text in texts]  # letters[500] samples letters
-    for name in filter(os.path.exists, map(os.path.expanduser, [*texts, *wholes])):
-        path = Path(name).resolve()
-        if any(out.is_relative_to(path) or path.is_relative_to(out) for out in outputs):
-            raise MorphvecError(
-                f"The run would write into or over its own input, {path}. Choose a folder "
-                f"outside it with --out, or with {OUT_VARIABLE}."
-            )
+    names = filter(os.path.exists, map(os.path.expanduser, [*texts, *wholes]))
+    return [Path(name).resolve() for name in names]
 
 
-def _listing(folder: Path) -> dict[str, str]:
-    files = filter(Path.is_file, sorted(folder.rglob("*")))
-    return {str(file.relative_to(folder)): checksum([file]) for file in files}
+def check_apart(root: Path, parameters: Mapping[str, object]) -> None:
+    """Refuse a place for outputs from which a run could change a file that a parameter names.
 
-
-def set_aside(folder: Path) -> Path | None:
-    """Move a folder's files, which someone may have edited, to where no run will touch them.
-
-    The place is named after their contents, so that repeating a run does not fill the disk.
+    Corrections may lie among the exports, where `Run.export` leaves them alone.
     """
-    if not (contents := _listing(folder)):
+    outputs = [(root / name).resolve() for name in _OUTPUTS]
+    for name, value in parameters.items():
+        for path in named_paths(value) if name not in _NEVER_PATHS else []:
+            if name == "corrections" and (root / "exports").resolve() in path.parents:
+                continue
+            if any(out.is_relative_to(path) or path.is_relative_to(out) for out in outputs):
+                raise MorphvecError(
+                    f"The run would write into or over its own input, {path}. Choose a folder "
+                    f"outside it with --out, or with {OUT_VARIABLE}."
+                )
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, folder.rglob("*")))
+
+
+def listing(folder: Path, files: Iterable[Path]) -> dict[str, str]:
+    """The checksum of each of some files, under its name in the folder."""
+    return {file.relative_to(folder).as_posix(): checksum([file]) for file in files}
+
+
+def set_aside(folder: Path, files: Iterable[Path], store: Path) -> Path | None:
+    """Move some of a folder's files, which someone may have edited, to where no run will touch them.
+
+    Their place in `store` is named after their contents, so repeating a run does not fill the disk.
+    """
+    if not (contents := listing(folder, files)):
         return None
-    kept = folder.with_name(f"earlier-{folder.name}") / digest_of([contents])[:8]
-    while kept.exists() and _listing(kept) != contents:  # that copy has been edited in its turn
+    kept = store / digest_of([contents])[:8]
+    while kept.exists() and listing(kept, files_in(kept)) != contents:  # edited in its turn
         kept = kept.with_name(f"{kept.name}+")
-    shutil.rmtree(kept, ignore_errors=True)
-    kept.parent.mkdir(exist_ok=True)
-    return folder.rename(kept)
+    for name in contents:
+        (kept / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).replace(kept / name)
+    return kept
+
+
+def results_of(notebook: str, root: Path, profile: str) -> list[Path]:
+    """The tables and figures that a notebook has written, and the table that sums up its claims."""
+    tables = results_folder(root, profile)
+    files = [*files_in(tables), *files_in(root / "figures" / profile)]
+    records = (file.name for file in tables.glob("*_run.json"))
+    starts = (name.removesuffix("run.json") for name in records)
+    longer = tuple(start for start in starts if len(start) > len(f"{notebook}_"))
+    own = [file for file in files if file.name.startswith(f"{notebook}_")]
+    own = [file for file in own if not file.name.startswith(longer)]  # mine_2's are not mine's
+    has_claims = tables / f"{notebook}_claims.csv" in own
+    return own + [file for file in files if has_claims and file == tables / "claims.csv"]
 
 
 def results_folder(root: Path, profile: str) -> Path:

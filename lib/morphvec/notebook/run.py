@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,15 +19,18 @@ from numpy.typing import ArrayLike
 from morphvec.cache import replacing
 from morphvec.data.corpus import Corpus
 from morphvec.errors import MorphvecError, check_kind, check_share, check_whole, unknown
-from morphvec.notebook import claims, parameters, plots, provenance
+from morphvec.notebook import claims, leftovers, parameters, plots, provenance
 from morphvec.notebook.profiles import find_profile
 from morphvec.notebook.prose import say
 from morphvec.notebook.results import (
     OUT_VARIABLE,
     PROJECT,
     check_apart,
+    files_in,
+    named_paths,
     read_table,
     results_folder,
+    results_of,
     set_aside,
     write_table,
 )
@@ -71,6 +75,7 @@ class Run:
     """
 
     def __init__(self, notebook: str, values: Mapping[str, Any]) -> None:
+        leftovers.guard()
         check_kind("values", values, Mapping, "globals()")
         given = parameters.find(values)
         self.notebook = Path(notebook).name.removesuffix(".ipynb")
@@ -85,6 +90,7 @@ class Run:
         self._stated: dict[str, dict[str, str]] = {}
         self._tests: dict[tuple[Any, ...], tuple[dict[str, Any], tuple[Any, ...]]] = {}
         self._exported: set[str] = set()
+        self._has_written = False
         plots.use_theme()
 
     @property
@@ -126,8 +132,19 @@ class Run:
         folder = results_folder(root or self.root, profile or self.profile)
         return folder / f"{self.notebook}_{name}"
 
+    def _make_room(self) -> None:
+        """Before the first table or figure, set aside those of this notebook's earlier run.
+
+        The checkout's are always of the same parameters, and git keeps the earlier ones.
+        """
+        if not self._has_written and self.root != PROJECT:
+            earlier = results_of(self.notebook, self.root, self.profile)
+            set_aside(self.root, earlier, self.root / "earlier-results")
+        self._has_written = True
+
     def save(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         """Write a table to the run's results, with the run's record beside it, and hand it back."""
+        self._make_room()
         write_table(table, self._result(f"{name}.csv"))
         provenance.write(self._result("run.json"), self.parameters, self._used_seeds())
         return table
@@ -141,9 +158,9 @@ class Run:
 
     def _draw(self, name: str, axes: Axes) -> Image:
         picture = plots.render(axes)
-        with replacing(
-            self.root / "figures" / self.profile / f"{self.notebook}_{name}.png"
-        ) as draft:
+        self._make_room()
+        file = self.root / "figures" / self.profile / f"{self.notebook}_{name}.png"
+        with replacing(file) as draft:
             draft.write_bytes(picture.data)
         return picture
 
@@ -163,16 +180,25 @@ class Run:
         Explorer(draw, fields).show(first)
 
     def export(self, name: str) -> Path:
-        """The path for a file to take away. All the exports of an earlier run are first set aside."""
+        """The path for a file to take away. The exports of an earlier run are first set aside.
+
+        Those that this run takes as its `corrections` stay where they are. If one of them is
+        review.xlsx, the new file is review-2.xlsx.
+        """
         folder = self.root / "exports"
         if not self._exported or name in self._exported:
             self._exported.clear()
+            inputs = named_paths(self.parameters.get("corrections"))
+            earlier = [file for file in files_in(folder) if file.resolve() not in inputs]
+            kept = set_aside(folder, earlier, self.root / "earlier-exports")
             # A committed notebook must read the same whether or not it has been run before.
-            if (kept := set_aside(folder)) and self.root != PROJECT:
+            if kept and self.root != PROJECT:
                 say(f"The earlier exports are now in `{kept.relative_to(self.root)}`.")
         self._exported.add(name)
         folder.mkdir(parents=True, exist_ok=True)
-        return folder / name
+        stem, dot, ending = name.partition(".")
+        numbered = (folder / f"{stem}-{number}{dot}{ending}" for number in count(2))
+        return next(file for file in chain([folder / name], numbered) if not file.is_file())
 
     def state(self, code: str, words: str, whose: str) -> None:
         """State a claim, under a short code such as "L5", before any test of it.

@@ -1,17 +1,21 @@
-"""Boxes to type in, above a picture that follows them."""
+"""Boxes to type in, above a picture that follows them.
 
-from base64 import b64encode
+The picture is an ordinary output and no part of the widget, so a saved notebook keeps it.
+"""
+
 from collections.abc import Callable, Mapping
 from html import escape
 
 import ipywidgets
-from IPython.display import Image, display
+from IPython.display import DisplayHandle, Image, display
 from matplotlib.axes import Axes
 
 from morphvec.errors import MorphvecError
 from morphvec.notebook import plots
 
 LONGEST = 500  # characters in a box
+STILL = "*This is one example. To get a box for your own, run the notebook in JupyterLab.*"
+_PROMPT = "Type, and press Enter. If nothing happens, choose <i>Run, Run All Cells</i> first."
 
 
 class Explorer:
@@ -26,13 +30,8 @@ class Explorer:
         }
         for box in self.boxes.values():
             box.observe(self._update, "value")
-        self.message, self.picture = ipywidgets.HTML(), ipywidgets.Image(layout={"width": "90%"})
-
-    def _put(self, result: Image | MorphvecError) -> None:
-        failed = isinstance(result, MorphvecError)
-        self.message.value = f"<b>{escape(str(result))}</b>" if failed else "Type, and press Enter."
-        self.picture.layout.display = "none" if failed else "block"
-        self.picture.value = getattr(result, "data", b"")
+        self.message = ipywidgets.HTML(_PROMPT)
+        self.picture = DisplayHandle()
 
     def _update(self, _: object) -> None:
         self.message.value = "Working…"
@@ -40,17 +39,18 @@ class Explorer:
         try:
             if not all(0 < len(text) <= LONGEST for text in texts.values()):
                 raise MorphvecError(f"Type 1 to {LONGEST} characters.")
-            self._put(plots.render(self.draw(**texts)))
-        except MorphvecError as error:
-            self._put(error)
+            self.picture.update(plots.render(self.draw(**texts)))
+            self.message.value = _PROMPT
+        except Exception as error:  # a widget would hide it, and go on saying "Working…"
+            self.picture.update({"text/plain": ""}, raw=True)
+            self.message.value = f"<b>{escape(str(error))}</b>"
 
     def show(self, first: Image | MorphvecError) -> None:
-        """Display the widget, with `first` in the same output for a reader who has no kernel."""
-        self._put(first)
-        whole = ipywidgets.VBox(
-            [ipywidgets.HBox([*self.boxes.values()]), self.message, self.picture]
-        )
-        still = {"text/plain": str(getattr(first, "alt", first))}
+        """Display the boxes, or a note for a reader who has no kernel, and then `first`."""
+        whole = ipywidgets.VBox([ipywidgets.HBox([*self.boxes.values()]), self.message])
+        note = {"text/markdown": STILL, "text/plain": STILL.strip("*")}
+        display(whole._repr_mimebundle_() | note, raw=True)
         if isinstance(first, Image):
-            still["image/png"] = b64encode(first.data).decode()
-        display(whole._repr_mimebundle_() | still, raw=True)
+            self.picture.display(first)
+        else:
+            self.picture.display({"text/plain": str(first)}, raw=True)

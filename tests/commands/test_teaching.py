@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from morphvec.commands.cli import main
 from morphvec.commands.runner import book
 from morphvec.errors import MorphvecError
-from morphvec.notebook import plots
+from morphvec.notebook import plots, saving, widgets
 from morphvec.notebook.exercises import find_key, judge
 from morphvec.notebook.widgets import Explorer
 
@@ -127,6 +127,17 @@ def test_a_box_follows_its_text_and_shows_a_fault_as_text():
     explorer.boxes["word"].value = "<look"
     assert "&lt;look is no word" in explorer.message.value
     assert shown[-1] == {"text/plain": ""}
+
+
+def test_a_saved_box_becomes_a_note_and_other_widgets_stay(monkeypatch):
+    shown = []
+    monkeypatch.setattr(widgets, "display", lambda data, raw: shown.append(data))
+    Explorer(plots.canvas, {"title": "ask"}).show(MorphvecError("No picture."))
+    outputs = [{"data": shown[0]}, {"data": {saving.WIDGET: "theirs"}}]
+    assert saving.WIDGET in shown[0]
+    saving.drop_boxes({"type": "notebook", "content": {"cells": [{"outputs": outputs}]}})
+    assert [saving.WIDGET in output["data"] for output in outputs] == [False, True]
+    assert "run the notebook" in shown[0]["text/markdown"]
 
 
 def test_a_classroom_folder_serves_a_student_as_it_is(tmp_path, monkeypatch):

@@ -22,8 +22,8 @@ from papermill.exceptions import PapermillExecutionError
 
 from morphvec.cache import replacing
 from morphvec.errors import MorphvecError
+from morphvec.notebook.saving import WIDGET
 
-_WIDGET = "application/vnd.jupyter.widget-view+json"
 _KEPT = ["tags", "jupyter"]  # the second says whether a cell is folded
 _PROGRESS_BAR = re.compile(r"\r[^\r\n]*|\n?\x1b\[A")
 
@@ -38,7 +38,7 @@ def tidy(notebook: nbformat.NotebookNode) -> None:
         cell.metadata = {name: cell.metadata[name] for name in _KEPT if cell.metadata.get(name)}
         if cell.cell_type == "code":
             for output in cell.outputs:
-                output.get("data", {}).pop(_WIDGET, None)  # a note for the reader stays
+                output.get("data", {}).pop(WIDGET, None)  # a note for the reader stays
                 if output.get("name") == "stderr":
                     output.text = _PROGRESS_BAR.sub("", output.text).strip()
             cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr" or out.text]

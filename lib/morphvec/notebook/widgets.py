@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 
 from morphvec.errors import MorphvecError
 from morphvec.notebook import plots
+from morphvec.notebook.saving import STILL
 
 LONGEST = 500  # characters in a box
-STILL = "*This is one example. To get a box for your own, run the notebook in JupyterLab.*"
 _PROMPT = "Type, and press Enter. If nothing happens, choose <i>Run, Run All Cells</i> first."
 
 

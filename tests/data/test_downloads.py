@@ -8,6 +8,8 @@ import threading
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -23,6 +25,10 @@ BODY = b"She walked home.\n" * 1_000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        if self.server.elsewhere:
+            self.send_response(302)
+            self.send_header("Location", self.server.elsewhere)
+            return self.end_headers()
         busy = len(self.server.asked) <= self.server.busy
         self.send_response(429 if busy else self.server.status)
         self.send_header("Retry-After", self.server.wait)
@@ -34,14 +40,20 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def server():
+@contextmanager
+def serving():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.status, server.body, server.size = [], 200, BODY, None
-        server.busy, server.wait = 0, "0"
+        server.busy, server.wait, server.elsewhere = 0, "0", None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def server():
+    with serving() as server:
+        yield server
 
 
 @pytest.fixture
@@ -147,6 +159,27 @@ def test_a_busy_server_is_asked_again_when_it_says(server, source, monkeypatch):
     server.busy, server.asked, waits[:] = 2, [], []
     assert source.files()[0].read_bytes() == BODY
     assert waits == [7, 7]
+
+
+def test_so_is_one_that_we_are_sent_on_to(server, source):
+    with serving() as other:
+        other.busy = 1
+        server.elsewhere = f"http://127.0.0.1:{other.server_port}/moved"
+        assert source.files()[0].read_bytes() == BODY
+        assert other.asked == ["/moved", "/moved"]
+
+
+def test_the_size_is_said_before_a_download_and_only_then(server, source, capsys):
+    source = replace(source, size="17 kB")
+    server.status = 404
+    with pytest.raises(mv.MorphvecError):
+        source.files()
+    assert "toy (17 kB)" in capsys.readouterr().err
+    server.status = 200
+    source.files()
+    capsys.readouterr()
+    source.files()
+    assert not capsys.readouterr().err
 
 
 def test_two_runs_fetch_a_file_once(server, source):

@@ -335,3 +335,26 @@ def test_tei_standoff_and_entities(write):
 def test_tei_features_take_their_part_of_speech(write):
     file = write("a.xml", tei('<w pos="NOUN" msd="Case=Gen|Number=Sing">Bootes</w>'))
     assert column(mv.read_corpus(file, "de"), "cell") == ["N;GEN;SG"]
+
+
+@pytest.mark.parametrize("format", [None, "text", "tei"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("ELAN", '<?xml version="1.0"?>\n<ANNOTATION_DOCUMENT>ka mi</ANNOTATION_DOCUMENT>'),
+        ("FLEx", "<document><interlinear-text>ka mi</interlinear-text></document>"),
+        ("Toolbox", "\\_sh v3.0 400 Text\n\nka mi\nto su\n"),
+        ("CHAT", "\ufeff@UTF8\r\n@Begin\r\n*MOT:\tka mi .\r\n"),
+    ],
+)
+def test_a_file_that_names_a_format_we_do_not_read_is_refused(write, name, content, format):
+    file = write("texts/a.txt", content)
+    for path in (file, file.parent):
+        with pytest.raises(mv.MorphvecError, match=f"{name} format.*txt"):
+            mv.read_corpus(path, format=format)
+
+
+def test_an_xml_root_goes_before_the_file_s_name(write):
+    assert sentences(mv.read_corpus(write("a.txt", tei("<p>We sank</p>")))) == ["We sank"]
+    with pytest.raises(mv.MorphvecError, match="root is <glossary>"):
+        mv.read_corpus(write("a.xml", "<glossary>We sank</glossary>"), format="tei")

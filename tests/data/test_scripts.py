@@ -92,3 +92,8 @@ def test_a_mistyped_file_name_gets_the_near_one(write, tmp_path, monkeypatch, re
     with pytest.raises(mv.MorphvecError, match="Did you mean 'letters.txt'") as refusal:
         read("leters.txt")
     assert str(tmp_path) in str(refusal.value) and "brown" not in str(refusal.value)
+
+
+def test_another_script_is_not_taken_for_english_in_silence(write):
+    with pytest.warns(UserWarning, match="language="):
+        mv.read_corpus(write("a.txt", "Лодка плывёт. OK."))

@@ -1,6 +1,7 @@
 import gzip
 import unicodedata
 
+import gensim
 import numpy as np
 import openpyxl
 import pytest
@@ -269,3 +270,31 @@ def test_a_table_that_is_only_partly_understood_is_refused(write, read, content,
 def test_what_is_no_path_is_refused(read):
     with pytest.raises(mv.MorphvecError, match="path"):
         read(["a", "b"])
+
+
+def test_a_column_for_each_rater_is_averaged(write):
+    file = write("a.csv", "word1;word2;Rater 1;Rater 2;Rater 3\noar;boat;1;2,5;4\noar;sky;;1;2\n")
+    assert mv.read_pairs(file)["score"].tolist() == [2.5, 1.5]
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_vectors_keys_are_composed_and_may_be_cut(write, name):
+    value = np.float32(1).tobytes() if name == "v.bin" else b"1"
+
+    def file(*words):
+        return write(name, b"%d 1\n" % len(words) + b"".join(w + b" " + value + b"\n" for w in words))
+
+    space = mv.read_vectors(file("cafe\u0301".encode(), "лес".encode()[:-1]))
+    assert space.index_to_key == ["café", "ле\ufffd"]
+    with pytest.raises(mv.MorphvecError, match="(line 2|word 1).*encoding="):
+        mv.read_vectors(file("café".encode("cp1252")))
+
+
+def test_the_advice_on_a_gensim_model_works(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gensim.models.Word2Vec([["oar", "boat"]], vector_size=2, min_count=1).save("a.model")
+    with pytest.raises(mv.MorphvecError) as refusal:
+        mv.read_vectors("a.model")
+    steps = str(refusal.value).partition("vectors: ")[2].rstrip(".").replace(", and then", ";")
+    exec(steps, {"gensim": gensim, "path": "a.model"})
+    assert set(mv.read_vectors("vectors.txt").index_to_key) == {"oar", "boat"}

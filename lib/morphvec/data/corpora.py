@@ -14,7 +14,7 @@ from morphvec.data.languages import language_code
 from morphvec.data.readers.files import find_files
 from morphvec.data.readers.layouts import share
 from morphvec.data.readers.loading import load
-from morphvec.data.readers.words import check_spaced
+from morphvec.data.readers.words import check_english, check_spaced
 from morphvec.data.selection import select, split_requests
 from morphvec.data.sources import SOURCES
 from morphvec.data.tagging import tag
@@ -100,6 +100,8 @@ def _read_path(
         raise MorphvecError(f"{path} holds no words. Check that it is the right file.")
     if chosen in ("text", "tei"):
         check_spaced(corpus.tokens["form"], path)
+    if language == "en":
+        check_english(corpus.tokens["form"], path)
     if tagset is None and chosen in ("tagged", "vertical"):
         _check_tags(corpus, path, named=format is not None)
     return corpus

@@ -5,9 +5,9 @@ import shutil
 import sys
 import tarfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +20,7 @@ from joblib.externals.loky import get_reusable_executor
 from morphvec.cache import CHECKSUMS, data_folder, progress, writing
 from morphvec.errors import MorphvecError
 
-MANY = 10  # files, beyond which a repository's one archive is fetched in their place
+MANY = 11  # files, beyond which a repository's one archive is fetched in their place
 _BUSY = [429, 500, 502, 503, 504]
 
 
@@ -32,7 +32,8 @@ def _fetch(url: str, file: Path, place: Path) -> Path:
     retry = Retry(5, connect=1, status_forcelist=_BUSY, backoff_factor=1, raise_on_status=False)
     try:
         with requests.Session() as session, file.open("wb") as stream:
-            session.mount(url, requests.adapters.HTTPAdapter(max_retries=retry))
+            for scheme in ("https://", "http://"):  # so also for a host that we are sent on to
+                session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
             response = session.get(url, stream=True, timeout=60)
             response.raise_for_status()
             size = -(-int(response.headers.get("Content-Length", 0)) // 10**6)
@@ -48,17 +49,20 @@ def _fetch(url: str, file: Path, place: Path) -> Path:
     return file
 
 
-def _plain_file(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo | None:
-    """No links are unpacked, and a file gets the permissions of any new one."""
-    return tarfile.data_filter(member, folder).replace(mode=None) if member.isfile() else None  # type: ignore[arg-type]
+def _unpack(url: str, scratch: Path, place: Path, wanted: Collection[str] = ()) -> Path:
+    """Download an archive, and give the folder in which it is unpacked: all of it, or the `wanted`."""
+    archive = _fetch(url, scratch / "archive", place)
+    unpacked = scratch / "unpacked"
 
+    def plain_file(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo | None:
+        """No links are unpacked, and a file gets the permissions of any new one."""
+        if not member.isfile() or (wanted and member.name.partition("/")[2] not in wanted):
+            return None
+        return tarfile.data_filter(member, folder).replace(mode=None)  # type: ignore[arg-type]
 
-def _unpack(url: str, scratch: Path, place: Path) -> Path:
-    """Download an archive, and give the folder in which it is unpacked."""
-    archive, unpacked = _fetch(url, scratch / "archive", place), scratch / "unpacked"
     if url.endswith(".gz"):
-        with tarfile.open(archive) as members:
-            members.extractall(unpacked, filter=_plain_file)
+        with tarfile.open(archive, "r|gz") as members:
+            members.extractall(unpacked, filter=plain_file)
     else:
         shutil.unpack_archive(archive, unpacked, "zip")
     return unpacked
@@ -99,6 +103,18 @@ class Source:
     holds: str
     licence: str
     credit: str
+    size: str = field(default="size unknown", kw_only=True)
+
+    def announce(self) -> None:
+        """Say what is about to be downloaded, and how large it is."""
+        print(f"Downloading {self.name} ({self.size}).", file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Supplied(Source):
+    """Data or a model that another library brings or fetches. We only keep its card."""
+
+    origin: str
 
 
 @dataclass(frozen=True)
@@ -132,10 +148,11 @@ class Download(Source):
     def _complete(self, folder: Path, sums: dict[str, str], scratch: Path) -> None:
         """Fetch what is still missing: another run may have fetched it meanwhile."""
         missing = [name for name in sums if _sum(folder / name) != sums[name]]
+        if missing:
+            self.announce()
         if len(missing) > MANY:
-            _unpack(
-                f"{self.archive_host}/{self.repo}/archive/{self.commit}.tar.gz", scratch, folder
-            )
+            url = f"{self.archive_host}/{self.repo}/archive/{self.commit}.tar.gz"
+            _unpack(url, scratch, folder, missing)
         for name in missing:
             if len(missing) > MANY:
                 draft = next(scratch.glob(f"unpacked/*/{name}"), scratch)
@@ -171,6 +188,7 @@ class Archive(Source):
         if not self._whole(folder):
             with _fetching(self.name, folder) as scratch:
                 if not self._whole(folder):  # another run may have fetched it meanwhile
+                    self.announce()
                     _unpack(self.url, scratch, folder)
                     inner = scratch.glob(f"unpacked/{self.inner}")
                     if not (draft := next(filter(self._whole, inner), None)):

@@ -15,7 +15,7 @@ _NOT_MERGED = {"tl": "tl", "tgl": "tl", "sh": "sh", "hbs": "sh"}  # with Filipin
 def _normal(code: str) -> str | None:
     if code in _NONE_GIVEN:
         return UNDETERMINED
-    if not langcodes.tag_is_valid(code):
+    if code.lower().startswith("x-") or not langcodes.tag_is_valid(code):
         return None
     written = langcodes.Language.get(code, normalize=False).language or UNDETERMINED
     usual = langcodes.Language.get(written).prefer_macrolanguage().language

@@ -16,6 +16,7 @@ def cards() -> str:
     """A Markdown card for each source, as `data/README.md` shows them."""
     return "\n".join(
         f"### {source.name}\n\n{source.holds}\n\n- From: {source.origin}\n"
+        f"- Size: {source.size}\n"
         f"- Licence: {source.licence}\n- Credit: {source.credit}\n"
         for source in SOURCES.values()
     )

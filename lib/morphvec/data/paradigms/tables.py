@@ -1,6 +1,7 @@
 """Tables of paradigms: a language's own, a user's file, or what a treebank attests."""
 
 import os
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,8 +12,9 @@ from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus, fold, map_types
 from morphvec.data.languages import is_language, language_code
 from morphvec.data.paradigms import english, french, russian
-from morphvec.data.paradigms.marks import respell
-from morphvec.data.readers.paradigms import read_table
+from morphvec.data.paradigms.marks import respell, with_apostrophes
+from morphvec.data.readers.paradigms import read_table, without_gaps
+from morphvec.data.readers.paralex import is_package, read_package
 from morphvec.data.readers.streams import as_file
 from morphvec.data.sources import SOURCES
 from morphvec.errors import MorphvecError, check_kind
@@ -73,7 +75,7 @@ def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFram
         if table.empty or table.isna().any(axis=None):
             raise MorphvecError("Paradigms need the columns lexeme, cell and form, all filled.")
         table = table.astype("str").apply(lambda column: column.str.normalize("NFC").str.strip())
-        return table.drop_duplicates(ignore_index=True)
+        return without_gaps(table, "The table")
     if _is_ours(source):
         return _LANGUAGES[language_code(source)]().copy()
     if is_language(source) and not Path(str(source)).exists():
@@ -81,6 +83,8 @@ def _read(source: Paradigms, encoding: str | None, language: str) -> pd.DataFram
             f"There are no paradigms for {source!r}. Tables come for {', '.join(_LANGUAGES)}. "
             "For another language, give the path of a UniMorph or Paralex table, or of a treebank."
         )
+    if isinstance(source, str | os.PathLike) and is_package(Path(source).expanduser()):
+        return read_package(Path(source).expanduser(), encoding)
     file = as_file(source)
     if {".conllu", ".conllup"} & set(file.suffixes):
         return attested(read_corpus(file, language, format="conllu", encoding=encoding))
@@ -105,8 +109,8 @@ def read_paradigms(
     ----------
     source
         A language: "en" and "ru" need no network, and "fr", "de", "is", "nl", "sl", "fi", "sv"
-        and "sme" are downloads. Or the path of a UniMorph or Paralex table. Or that of a treebank
-        (`.conllu`), for the paradigms that it attests.
+        and "sme" are downloads. Or the path of a UniMorph table, or of a Paralex package or its
+        folder. Or that of a treebank (`.conllu`), for the paradigms that it attests.
     encoding
         The file's, if it is not UTF-8.
     language
@@ -127,6 +131,25 @@ def read_paradigms(
     return _folded(_read(source, encoding, language), language)
 
 
+def _single_words(table: pd.DataFrame, written: pd.Index, quietly: bool) -> pd.DataFrame:
+    """A table without its forms of several words, unless the text has one as a single token."""
+    spaced = table["form"][table["form"].str.contains(" ", regex=False)]
+    unmatched = spaced[~spaced.isin(written)]
+    if len(unmatched) == len(table):
+        raise MorphvecError(
+            f"Every form of the table has a space in it, as {unmatched.iloc[0]!r} has, and only "
+            "single words are matched. List the word that inflects."
+        )
+    if len(unmatched) and not quietly:
+        warnings.warn(
+            f"{len(unmatched):,} of the table's {len(table):,} rows have a form of several words, "
+            f"with a space, such as {unmatched.iloc[0]!r}. These are not matched or counted, and "
+            "each of their words gets the cell that it would have alone.",
+            stacklevel=4,
+        )
+    return table.drop(unmatched.index).reset_index(drop=True)
+
+
 def for_text(source: Paradigms, corpus: Corpus, *others: Corpus) -> pd.DataFrame:
     """Paradigms spelt as these corpora's `folded` forms are. None takes the language's table."""
     check_kind("corpus", corpus, Corpus, "read_corpus")
@@ -135,7 +158,9 @@ def for_text(source: Paradigms, corpus: Corpus, *others: Corpus) -> pd.DataFrame
     if _is_ours(source) and language_code(source) in _AS_WRITTEN:
         return table
     forms = pd.concat(text.folded().drop_duplicates().astype("str") for text in (corpus, *others))
-    return respell(table, pd.Index(forms.unique()))
+    written = pd.Index(forms.unique())
+    table = with_apostrophes(respell(table, written, corpus.language), written)
+    return _single_words(table, written, quietly=_is_ours(source))
 
 
 def unambiguous(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from morphvec.cache import progress
 from morphvec.data.corpus import Token
+from morphvec.data.readers import signatures
 from morphvec.data.readers.bnc import read_bnc
 from morphvec.data.readers.conllu import read_conllu
 from morphvec.data.readers.export_csv import is_export, read_export_csv
 from morphvec.data.readers.layouts import layout, sample
-from morphvec.data.readers.streams import NOT_TEXT_HINT, xml_root
+from morphvec.data.readers.streams import NOT_TEXT_HINT
 from morphvec.data.readers.tagged import read_tagged, read_vertical
 from morphvec.data.readers.tei import read_tei
 from morphvec.data.readers.text import read_text
@@ -26,7 +27,9 @@ READERS = {
     "bnc": read_bnc,
     "csv": read_export_csv,
 }
-_TABLE, _UNKNOWN = "table", "unknown"
+_TABLE = "table"
+_UNKNOWN = "unknown"
+_OTHER_XML = "xml"
 _SUFFIXES = (
     dict.fromkeys([".conllu", ".conllup"], "conllu")
     | dict.fromkeys([".vrt", ".vert", ".tt"], "vertical")
@@ -35,32 +38,33 @@ _SUFFIXES = (
         ".zip .tar .tgz .7z .pdf .doc .docx .odt .rtf .epub .html .htm".split(), "binary"
     )
 )
-_ROOTS = {"TEI": "tei", "TEI.2": "tei", "teiCorpus": "tei", "bncDoc": "bnc"}
-_PLAIN, _XML = {"", ".txt", ".text"}, {".xml", ".tei"}
+_PLAIN = {"", ".txt", ".text"}
+_XML = {".xml", ".tei"}
 _NOT_PLAIN = {".pos", ".tag", ".tagged", ".tsv", ".conll"}
 _ABOUT_THE_CORPUS = {"readme", "license", "licence"}
 _ADVICE = {
     "binary": f"is not a text file. {NOT_TEXT_HINT}",
-    _UNKNOWN: "is of no format that its name shows, and not TEI. Name its format with format= "
-    f"({', '.join(READERS)}), or save its text alone as a .txt file.",
+    _OTHER_XML: "is XML, but not TEI or the BNC's. Save its text alone as a .txt file.",
+    _UNKNOWN: "is of no format that its name shows. Save its text alone as a .txt file. If it is "
+    f"in one of our formats, name that with format= ({', '.join(READERS)}).",
     _TABLE: "is a table. Save its column of text as a .txt file, with a blank line between rows, as "
     "in Path('texts.txt').write_text('\\n\\n'.join(table['text']), 'utf-8'), and read that.",
 }
 
 
 def _format_of(file: Path, encoding: str | None) -> str:
-    """What a file's name says, or where that is open, its root element or its first lines."""
+    """What a file says that it is; or else what its name says; or else how its lines look."""
+    if named := signatures.named_format(file, encoding):
+        return named
     unpacked = file.with_suffix("") if file.suffix in (".gz", ".bz2", ".xz") else file
     suffix = unpacked.suffix.lower()
     if suffix == ".csv" and is_export(file, encoding):
         return "csv"
     if suffix not in _PLAIN | _XML | _NOT_PLAIN:
         return _SUFFIXES.get(suffix, _UNKNOWN)
-    if (root := xml_root(file, encoding) if suffix in _XML else "") in _ROOTS:
-        return _ROOTS[root]
     kind = layout(sample(file, encoding))
     if suffix in _XML:
-        return kind if kind == "vertical" else _UNKNOWN
+        return kind if kind == "vertical" else _OTHER_XML
     return _UNKNOWN if kind == "text" and suffix in _NOT_PLAIN else kind
 
 
@@ -79,6 +83,8 @@ def _inside(folder: Path, seen: set[Path]) -> Iterator[Path]:
 
 
 def _refusal(file: Path, kind: str) -> MorphvecError:
+    if kind in signatures.FOREIGN:
+        return signatures.refusal(file, kind)
     advice = (
         f"looks like {kind}. Save its text alone as a .txt file, or its words as word/TAG. If it is "
         f"in one of our formats after all, name that with format= ({', '.join(READERS)})."
@@ -91,6 +97,7 @@ def find_files(path: Path, format: str | None, encoding: str | None) -> tuple[li
     if format is not None and format not in READERS:
         raise unknown("format", format, READERS)
     if format and not path.is_dir():
+        signatures.check_format(path, format, encoding)
         return [path], format
     files = [f for f in (_inside(path, set()) if path.is_dir() else [path]) if f.stat().st_size]
     if not files:
@@ -103,7 +110,11 @@ def find_files(path: Path, format: str | None, encoding: str | None) -> tuple[li
         mixed = " and ".join(f"{kind} (such as {examples[kind]})" for kind in sorted(examples))
         raise MorphvecError(f"{path} mixes {mixed}. Say which to read with format=.")
     format = format or next(iter(examples))
-    chosen = [file for file in files if kinds[file] == format] or files
+    chosen = [file for file in files if kinds[file] == format]
+    if not chosen:  # then the user's word holds for them all
+        chosen = files
+        for file in files:
+            signatures.check_format(file, format, encoding)
     if strays := sorted({*files} - {*chosen}):
         warnings.warn(
             f"{len(strays)} files are left out, as they do not look like {format}. "

@@ -57,10 +57,11 @@ def _spaced_columns(lines: list[list[str]]) -> bool:
 
 def layout(start: str) -> str:
     """The name of a format, or else a few words for what the text looks like."""
-    lines, marked = token_lines(start), tag_mark(start)[1]
+    lines = token_lines(start)
+    _, marked = tag_mark(start)
     numbered = share(fields[0][:1].isdigit() for fields in lines) > 0.9
     if "\t" in start:
-        if start.startswith("# global.columns") or (numbered and len(lines[0]) == 10):
+        if numbered and len(lines[0]) == 10:
             return "conllu"
         columns = (fields[0] and fields[1:] and " " not in "".join(fields[:2]) for fields in lines)
         if share(columns) >= 0.8 and not numbered:
@@ -72,10 +73,6 @@ def layout(start: str) -> str:
         matching = share(re.fullmatch(pattern, line) for line in filled)
         if matching > 0.5 and (filled[1:] or kind != "numbered lines"):
             return kind
-    return (
-        "tagged"
-        if marked >= 0.8
-        else "text"
-        if marked < 0.4
-        else "text with tags on only some of its words"
-    )
+    if marked >= 0.8:
+        return "tagged"
+    return "text" if marked < 0.4 else "text with tags on only some of its words"

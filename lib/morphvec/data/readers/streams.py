@@ -37,9 +37,11 @@ def as_file(path: object) -> Path:
 
 
 @contextmanager
-def _open(file: Path, mode: str, encoding: str | None = None) -> Iterator[IO[Any]]:
+def _open(
+    file: Path, mode: str, encoding: str | None = None, errors: str | None = None
+) -> Iterator[IO[Any]]:
     try:
-        with smart_open.open(file, mode, encoding=encoding) as stream:
+        with smart_open.open(file, mode, encoding=encoding, errors=errors) as stream:
             yield stream
     except UnicodeError as error:
         raise MorphvecError(
@@ -54,17 +56,19 @@ def _open(file: Path, mode: str, encoding: str | None = None) -> Iterator[IO[Any
         raise MorphvecError(f"{file} cannot be read: {error}.") from error
 
 
-def first_bytes(file: Path) -> bytes:
-    """The four bytes by which many formats are known."""
+def first_bytes(file: Path, size: int = 4) -> bytes:
+    """The start of a file, by which many formats are known."""
     with _open(file, "rb") as stream:
-        return bytes(stream.read(4))
+        return bytes(stream.read(size))
 
 
-def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator[str]:
+def read_blocks(
+    file: Path, encoding: str | None, size: int = 2**20, *, errors: str | None = None
+) -> Iterator[str]:
     """A text file in pieces of `size` characters, with plain line ends and no byte-order marks."""
     if first_bytes(file) in (b"PK\3\4", b"%PDF", b"{\\rt", b"\xd0\xcf\x11\xe0"):
         raise MorphvecError(f"{file} is not plain text. {NOT_TEXT_HINT}")
-    with _open(file, "r", encoding or "UTF-8") as stream:
+    with _open(file, "r", encoding or "UTF-8", errors) as stream:
         while block := stream.read(size):
             if "\0" in block:
                 raise MorphvecError(
@@ -75,10 +79,10 @@ def read_blocks(file: Path, encoding: str | None, size: int = 2**20) -> Iterator
             yield block.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_lines(file: Path, encoding: str | None) -> Iterator[str]:
+def read_lines(file: Path, encoding: str | None, errors: str | None = None) -> Iterator[str]:
     """A text file's lines, without their ends."""
     rest = ""
-    for block in read_blocks(file, encoding, 2**16):
+    for block in read_blocks(file, encoding, 2**16, errors=errors):
         *lines, rest = (rest + block).split("\n")
         if max(len(rest), len(lines[0]) if lines else 0) > LONGEST_LINE:
             raise MorphvecError(f"{file} has a line of over {LONGEST_LINE:,} characters.")

@@ -18,6 +18,7 @@ from morphvec.errors import MorphvecError
 
 MOST_ROWS = 5_000_000
 _FIRST_ROWS = 200  # they settle the separator, and show what the columns hold
+_TITLE_ROWS = 10  # the header is among these
 _HEADING = re.compile(  # two of these in a first row make it a header, whatever is being read
     r"(word|lemma|lexeme|form|cell|tag|feature|family|group|item|member|base|root|stem|source|target|derived"
     r"|affix|suffix|rule|score|answer|pos|label|infinitive|past|participle|singular|plural)"
@@ -36,6 +37,42 @@ def _plain(heading: str) -> str:
 
 def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one[:50], other[:50]).ratio()
+
+
+def _places(headings: list[str], name: str, synonyms: str) -> list[int]:
+    """The columns that have a name as their heading, or failing those, one of its synonyms."""
+    exact = [at for at, heading in enumerate(headings) if heading == name]
+    return exact or [at for at, heading in enumerate(headings) if re.fullmatch(synonyms, heading)]
+
+
+def _is_some_header(fields: list[str]) -> bool:
+    """Whether a row looks like the header of some other kind of table."""
+    usual_headings = {heading for heading in map(_plain, fields) if _HEADING.fullmatch(heading)}
+    holds_data = any(is_number(text) or ";" in text for text in fields)
+    return len(usual_headings) > 1 and not holds_data
+
+
+def _out_of_order(rows: list[list[str]]) -> bool:
+    """Whether rows that should be a word, a label and a relative seem to be in another order."""
+    words, labels, relatives = zip(*rows[:_FIRST_ROWS], strict=True)
+    coded_words = max(share(map(_LABEL.search, column)) for column in (words, relatives))
+    coded_labels = share(map(_LABEL.search, labels))
+    labels_elsewhere = coded_words > max(0.5, coded_labels)
+    labels_like_words = median(map(_likeness, words, labels)) > 0.6
+    few_relatives = len({row[2] for row in rows}) < len({row[0] for row in rows}) * 2 / 3
+    return labels_elsewhere or labels_like_words or few_relatives
+
+
+def _starts_with_headings(rows: list[list[str]]) -> bool:
+    """Whether the first row is a header in any wording: plain words that stand in no other row."""
+    first, *rest = rows
+    word, label, relative = first
+    if not rest or not (label.isalpha() and label[1:].islower()):
+        return False
+    recurs = any(text in row for row in rest for text in first)
+    others_coded = all(_LABEL.search(row[1]) for row in rest[: _FIRST_ROWS - 1])
+    unrelated = _likeness(word, relative) < 0.4
+    return not recurs and (others_coded or unrelated)
 
 
 @dataclass
@@ -67,28 +104,26 @@ class Table:
         self.advice = (
             f"For a header to be understood, name the columns in a first line: {', '.join(names)}."
         )
-        top = list(islice(self.rows.items(), 10))
-        for place, (line, fields) in enumerate(top):
-            headings = [*map(_plain, fields)]
-            matches = {
-                name: [at for at, heading in enumerate(headings) if heading == name]
-                or [at for at, heading in enumerate(headings) if re.fullmatch(pattern, heading)]
-                for name, pattern in names.items()
-            }
-            if all(matches[name] or name in optional for name in names) and not _numeric(fields):
-                if any(matches[name][1:] for name in names if name not in optional):
-                    raise self.fault(line, f"Two headings mean the same. {self.advice}")
-                self._drop(top[: place + 1], len(fields))
-                self.check_width(len(fields))
-                self.headings = headings
-                return {name: places[0] for name, places in matches.items() if len(places) == 1}
-        first = next((place for place, (_, fields) in enumerate(top) if fields[1:]), 0)
-        line, fields = top[first]
-        known = {*filter(_HEADING.fullmatch, map(_plain, fields))}
-        coded = any(is_number(text) or ";" in text for text in fields)
-        if len(known) > 1 and not coded:
+        top = list(islice(self.rows.items(), _TITLE_ROWS))
+        for above, (line, fields) in enumerate(top):
+            headings = [_plain(text) for text in fields]
+            places = {name: _places(headings, name, pattern) for name, pattern in names.items()}
+            required = [places[name] for name in names if name not in optional]
+            if not all(required) or _numeric(fields):
+                continue
+            if any(len(found) > 1 for found in required):
+                raise self.fault(line, f"Two headings mean the same. {self.advice}")
+            self._drop(top[: above + 1], len(fields))
+            self.check_width(len(fields))
+            self.headings = headings
+            return {name: found[0] for name, found in places.items() if len(found) == 1}
+
+        title_rows = next((above for above, (_, fields) in enumerate(top) if len(fields) > 1), 0)
+        line, fields = top[title_rows]
+        if _is_some_header(fields):
             raise self.fault(line, f"{self.advice} If this is no header, move it further down.")
-        self._drop(top[: first * titles])
+        if titles:
+            self._drop(top[:title_rows])
         return {}
 
     def _drop(self, top: list[tuple[int, list[str]]], width: int | None = None) -> None:
@@ -108,7 +143,8 @@ class Table:
 
     def columns(self, places: list[int]) -> list[list[str]]:
         """The fields at these places, row by row. None may be empty."""
-        rows, last = [], max(places)
+        rows = []
+        last = max(places)
         for line, fields in self.rows.items():
             rows.append([fields[place] for place in places] if len(fields) > last else [""])
             if not all(rows[-1]):
@@ -118,18 +154,7 @@ class Table:
     def unheaded(self, word: int, relative: int, label: int) -> list[list[str]]:
         """Rows of a word, a label and the word's relative, if these places do seem to hold them."""
         rows = self.columns([word, label, relative])
-        words, labels, relatives = zip(*rows[:_FIRST_ROWS], strict=True)
-        coded = [share(map(_LABEL.search, each)) for each in (words, relatives)]
-        disordered = (
-            max(coded) > max(0.5, share(map(_LABEL.search, labels)))
-            or median(map(_likeness, words, labels)) > 0.6
-            or len({row[2] for row in rows}) < len({row[0] for row in rows}) * 2 / 3
-        )
-        # Headings of any wording are plain words that stand in no other row.
-        alone = not any(text in row for row in rows[1:] for text in rows[0])
-        odd = all(map(_LABEL.search, labels[1:])) or _likeness(words[0], relatives[0]) < 0.4
-        headed = rows[1:] and alone and odd and labels[0].isalpha() and labels[0][1:].islower()
-        if disordered or headed:
+        if _out_of_order(rows) or _starts_with_headings(rows):
             raise self.fault(min(self.rows), self.advice)
         return rows
 
@@ -210,8 +235,7 @@ def read_rows(
         raise MorphvecError(f"{file} cannot be read: {error}. Save it as CSV.") from error
     if not table.rows:
         raise MorphvecError(f"{file} is empty. It should have rows of {expected}.")
-    if margin := min(
-        next(at for at, text in enumerate(row) if text) for row in table.rows.values()
-    ):
+    starts = (next(at for at, text in enumerate(row) if text) for row in table.rows.values())
+    if margin := min(starts):  # the empty columns on the left
         table.rows = {line: fields[margin:] for line, fields in table.rows.items()}
     return table

@@ -11,13 +11,14 @@ import pandas as pd
 
 from morphvec.data import tagsets
 from morphvec.data.corpus import Token
+from morphvec.data.readers import spelling
 from morphvec.data.readers.layouts import MARKUP, sample, share, tag_mark, token_lines
 from morphvec.data.readers.streams import read_blocks, read_lines
 from morphvec.data.readers.text import PARAGRAPH, check_length, runs
 from morphvec.errors import MorphvecError
 
 _ENDS_SENTENCE = {"s", "p", "u", "text", "doc", "head", "sentence"}
-_STOPS = (".", "!", "?", "।", "؟", "。")
+_STOPS = tuple(".!?" + spelling.STOPS)
 _MISSING = ("", "<unknown>")
 _TITLES = re.compile(r"(?i)(word|token|form)\s.*\b(lemma|[ux]?pos|tag)\b.*")
 
@@ -25,14 +26,17 @@ _TITLES = re.compile(r"(?i)(word|token|form)\s.*\b(lemma|[ux]?pos|tag)\b.*")
 def read_tagged(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
     """A sentence a line; in a file that is one line, stops end them. The last mark splits an item."""
     start = sample(file, encoding)
-    mark, stops = tag_mark(start)[0], () if "\n" in start.strip() else _STOPS
+    mark, _ = tag_mark(start)
+    stops = () if "\n" in start.strip() else _STOPS
 
     @lru_cache(2**20)
     def split(item: str) -> tuple[Token | None, ...]:
         check_length(item)
         form, _, tag = item.rpartition(mark)
         token = (form, None, tag) if form and tag else (item, None, None)
-        return (None,) if item == PARAGRAPH else (token, None) if token[0] in stops else (token,)
+        if item == PARAGRAPH:
+            return (None,)
+        return (token, None) if token[0] in stops else (token,)
 
     blocks = (block.replace("\n", "\n\n") for block in read_blocks(file, encoding))
     return chain.from_iterable(map(split, chain.from_iterable(runs(blocks))))
@@ -41,7 +45,8 @@ def read_tagged(file: Path, language: str, encoding: str | None) -> Iterator[Tok
 def _places(lines: list[list[str]]) -> tuple[int, int, int]:
     """The columns of the lemma, the tag and UD's features, by what they hold. -1 stands for none."""
     table = pd.DataFrame(lines or [[""]], dtype="str").fillna("")
-    forms, others = table[0], table.loc[:, 1:]
+    forms = table[0]
+    others = table.loc[:, 1:]
     featured = [at for at in others if share(others[at].str.match(r"\w+=\w")) > 0.2]
     # A lemma mostly starts as its form does. So does a normalised spelling, but it differs less.
     akin = {at: others[at].str[:1].str.lower() == forms.str[:1].str.lower() for at in others}
@@ -64,7 +69,8 @@ def read_vertical(file: Path, language: str, encoding: str | None) -> Iterator[T
     """
     start = sample(file, encoding)
     titled = bool(_TITLES.fullmatch(start.partition("\n")[0]))
-    places, separator = _places(token_lines(start)[titled:]), "\t" if "\t" in start else None
+    places = _places(token_lines(start)[titled:])
+    separator = "\t" if "\t" in start else None
     marks = {markup[1] for markup in map(MARKUP.fullmatch, start.split("\n")) if markup}
     divided = bool(marks & {"s", "sentence"}) or "\n\n" in start.strip()
 

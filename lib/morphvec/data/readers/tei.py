@@ -58,7 +58,8 @@ def _joined(text: str) -> str:
 
 
 def _tag(marks: Mapping[str, str]) -> str | None:
-    features, category = marks.get("msd", ""), marks.get("pos")
+    features = marks.get("msd", "")
+    category = marks.get("pos")
     if "=" in features:
         return f"UPosTag={category}|{features}" if category and "UPos" not in features else features
     tags = (marks[name] for name in ("c5", "xpos", "pos", "msd", "type", "ana") if name in marks)
@@ -69,13 +70,15 @@ class _Collector:
     """What lxml's parser reports to. The outermost element's pieces are the text so far."""
 
     def __init__(self, file: Path, language: str) -> None:
-        self.file, self.language = file, language
+        self.file = file
+        self.language = language
         self.open = [_Element("", {}, [])]
         self.seen: set[str] = set()
         self.parts: list[tuple[str, Mapping[str, str]]] = []  # of a word that elements split
 
     def start(self, tag: str, marks: Mapping[str, str]) -> None:
-        name, parent = tag.rpartition("}")[2], self.open[-1]
+        name = tag.rpartition("}")[2]
+        parent = self.open[-1]
         if len(self.open) > DEEPEST:
             raise MorphvecError(f"{self.file} has elements nested over {DEEPEST} deep.")
         if name == "include" and any(outer.name == "text" for outer in self.open):
@@ -106,7 +109,8 @@ class _Collector:
             element.pieces.append(text)
 
     def end(self, tag: str) -> None:
-        element, parent = self.open.pop(), self.open[-1]
+        element = self.open.pop()
+        parent = self.open[-1]
         self._edge(element)
         standoff = element.name == "app" and "from" in element.marks
         if element.pieces is parent.pieces or element.name in _NOT_TEXT or standoff:
@@ -115,11 +119,13 @@ class _Collector:
         if parent.name not in _ALTERNATIVES:
             parent.pieces += pieces
         elif (rank := _RANKS.get(element.name, 0)) < parent.rank:
-            parent.pieces, parent.rank = pieces, rank
+            parent.pieces = pieces
+            parent.rank = rank
 
     def _word(self, element: _Element) -> list[Piece]:
         """A `w`, `pc` or `c`: one token, the words inside it, or only characters."""
-        marks, nested = element.marks, self.open[-1].name in _WORDS
+        marks = element.marks
+        nested = self.open[-1].name in _WORDS
         inner = [piece for piece in element.pieces if isinstance(piece, tuple)]
         parts = (piece[0] if isinstance(piece, tuple) else piece or "" for piece in element.pieces)
         form = " ".join(self._whole("".join(parts)).split()) or marks.get("norm", "") * nested
@@ -134,7 +140,8 @@ class _Collector:
         if marks.get("part") in ("I", "M"):
             return []
         form = "".join(part.rstrip("-¬") for part, _ in self.parts[:-1]) + form
-        marks, self.parts = self.parts[0][1], []
+        _, marks = self.parts[0]
+        self.parts = []
         if not form:
             return element.pieces
         ends = form in (".", "!", "?") and not any(around.name == "s" for around in self.open)

@@ -1,6 +1,7 @@
 """A user's rated pairs, synonym questions, derivational families and derivation pairs."""
 
 import re
+from statistics import fmean
 
 import pandas as pd
 
@@ -13,8 +14,9 @@ _PAIR = {
     "word1": f"{_WORD}[1a]|first(word)?",
     "word2": f"{_WORD}[2b]|second(word)?",
     "score": "(mean|avg|average|human|gold|sim|similarity)?(score|sim|similarity|relatedness|rating"
-    "|mean|value|judge?ment)s?|human|gold(standard)?|simlex999|wert|bewertung|ähnlichkeit",
+    "|mean|value|judge?ment)s?|human(mean)?|gold(standard)?|simlex999|wert|bewertung|ähnlichkeit",
 }
+_RATER = re.compile(r"(annotator|rater|judge|subject|participant|coder|rating|score)(\d+|[a-z])")
 _QUESTION = {"target": "question|word|wort|frage", "answer": "correct|gold|antwort"}
 _CANDIDATE = r"(choice|option|candidate|alternative|answer|word|[a-z])?(\d+|[a-h])"
 _FAMILY = {"family": "family(id|no|number|name)|familie", "word": "wort|lemma|lexeme|member"}
@@ -41,9 +43,19 @@ def _score_place(table: Table, after: int) -> int:
     if table.headings or rivals or (torn and after + 3 not in numeric):
         raise MorphvecError(
             f"{table.file}, line {min(table.rows)}: Which is the score? Head that column `score`, "
-            "or give its number, as in score=3. If 3,5 is one number, write 3.5."
+            "or give its number, as in score=3. If each rater has a column, head them rater1, "
+            "rater2 and so on, to average them. If 3,5 is one number, write 3.5."
         )
     return numeric[0] if numeric else after + 1
+
+
+def _mean_score(table: Table, line: int, places: list[int]) -> float:
+    """The mean of a row's scores. Of several raters, some may have given none."""
+    row = table.rows[line]
+    given = [row[place] for place in places if place < len(row) and row[place]]
+    if not given or not all(map(is_number, given)):
+        raise table.fault(line, "If it is a header, name the columns word1, word2 and score.")
+    return fmean(float(text.replace(",", ".").replace("−", "-")) for text in given)
 
 
 def read_pairs(
@@ -55,6 +67,7 @@ def read_pairs(
     ----------
     path
         A table, as text or .xlsx: two words and a score, or the headings word1, word2 and score.
+        Columns for several raters (rater1, rater2, ...) are averaged.
     encoding
         The text's encoding, if it is not UTF-8.
     score
@@ -79,15 +92,10 @@ def read_pairs(
     if score is not None:
         check_whole("score", score)
         header["score"] = score - 1
-    place = header["score"] if "score" in header else _score_place(table, max(words))
-    rows = table.columns([*words, place])
-    for line, (*_, value) in zip(table.rows, rows, strict=True):
-        if not is_number(value):
-            raise table.fault(line, "If it is a header, name the columns word1, word2 and score.")
-    pairs = pd.DataFrame(rows, columns=["word1", "word2", "score"])
-    return pairs.assign(
-        score=pairs["score"].str.replace(",", ".").str.replace("−", "-").astype(float)
-    )
+    raters = [at for at, heading in enumerate(table.headings) if _RATER.fullmatch(heading)]
+    places = [header["score"]] if "score" in header else raters or [_score_place(table, max(words))]
+    pairs = pd.DataFrame(table.columns(words), columns=["word1", "word2"])
+    return pairs.assign(score=[_mean_score(table, line, places) for line in table.rows])
 
 
 def read_questions(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
@@ -114,14 +122,17 @@ def read_questions(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
     [[0, 'big', 'red', False], [0, 'big', 'large', True]]
     """
     table = read_rows(path, encoding, "a target, its candidates, and the right one's number", 4)
-    header, lines = table.take_header(_QUESTION), list(table.rows.values())
+    header = table.take_header(_QUESTION)
+    lines = list(table.rows.values())
     if header:
         choices = [at for at, text in enumerate(table.headings) if re.fullmatch(_CANDIDATE, text)]
         choices.sort(key=lambda at: (len(table.headings[at]), table.headings[at]))  # 9 before 10
         lines = table.columns([header["target"], *choices, header["answer"]])
     rows = []
     for question, (line, fields) in enumerate(zip(table.rows, lines, strict=True)):
-        target, candidates, answer = fields[0], fields[1:-1], fields[-1]
+        target, *choices = fields
+        candidates = choices[:-1]
+        answer = fields[-1]
         right = [
             answer in (str(place), f"{place}.0", word) for place, word in enumerate(candidates, 1)
         ]

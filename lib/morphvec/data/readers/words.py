@@ -4,6 +4,8 @@ The rules are those of Unicode's annex 29, with three changes. A hyphen inside a
 An abbreviation keeps its stop. And Chinese, Thai and the like are split only where the text is.
 """
 
+import warnings
+
 import pandas as pd
 import regex
 
@@ -53,6 +55,19 @@ class WordSplitter:
             else:
                 forms.append(form)
         return forms
+
+
+def check_english(forms: pd.Series, name: object) -> None:
+    """Warn if a text is in another script than English, which is the default language."""
+    counts = forms.value_counts()
+    letters = [regex.search(r"(\p{Latin})|\p{L}", form) for form in counts.index.tolist()]
+    latin = counts[[bool(letter and letter[1]) for letter in letters]].sum()
+    if latin < counts[[bool(letter) for letter in letters]].sum() / 2:
+        warnings.warn(
+            f"{name} is read by the rules of English, but is in another script. Give its code, as "
+            "in language='ar'.",
+            stacklevel=4,
+        )
 
 
 def check_spaced(forms: pd.Series, name: object) -> None:

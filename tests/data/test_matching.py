@@ -11,7 +11,9 @@ from morphvec.data.paradigms.tables import for_text
 
 
 def table_of(*forms):
-    return pd.DataFrame({"lexeme": "x", "cell": [f"C{n}" for n in range(len(forms))], "form": forms})
+    return pd.DataFrame(
+        {"lexeme": "x", "cell": [f"C{n}" for n in range(len(forms))], "form": forms}
+    )
 
 
 @pytest.mark.parametrize(

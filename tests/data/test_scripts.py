@@ -40,7 +40,9 @@ def test_words_end_where_the_regex_package_finds_unicodes_boundaries(tail):
 
 
 @pytest.mark.parametrize("language", ["en", "ja", "und"])
-@pytest.mark.parametrize("text", ["雨が降ったので、傘を買った。", "วันนี้ฝนตกหนักมาก เราจึงอยู่บ้าน"])
+@pytest.mark.parametrize(
+    "text", ["雨が降ったので、傘を買った。", "今天下大雨了,我没有出门", "วันนี้ฝนตกหนักมาก เราจึงอยู่บ้าน"]
+)
 def test_text_without_spaces_is_refused(write, language, text):
     for file in (write("a.txt", text), write("a.xml", tei(f"<p>{text}</p>"))):
         with pytest.raises(mv.MorphvecError, match="spaces between its words"):

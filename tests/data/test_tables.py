@@ -282,7 +282,9 @@ def test_vectors_keys_are_composed_and_may_be_cut(write, name):
     value = np.float32(1).tobytes() if name == "v.bin" else b"1"
 
     def file(*words):
-        return write(name, b"%d 1\n" % len(words) + b"".join(w + b" " + value + b"\n" for w in words))
+        return write(
+            name, b"%d 1\n" % len(words) + b"".join(w + b" " + value + b"\n" for w in words)
+        )
 
     space = mv.read_vectors(file("cafe\u0301".encode(), "лес".encode()[:-1]))
     assert space.index_to_key == ["café", "ле\ufffd"]

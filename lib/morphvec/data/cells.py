@@ -134,7 +134,8 @@ def cells_of(tags: Iterable[str], language: str) -> dict[str, str | None]:
         sharers[cells[tag]].append(values)
     contrasting: set[str] = set()
     for values_of_each in sharers.values():
-        contrasting |= set.union(*values_of_each) - set.intersection(*values_of_each)
+        first, *others = values_of_each
+        contrasting |= first.union(*others) - first.intersection(*others)
     for tag, values in borrowed.items():
         cells[tag] = ";".join([str(cells[tag]), *sorted(values & contrasting)])
     return cells

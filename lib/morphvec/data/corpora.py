@@ -141,7 +141,8 @@ def read_corpus(
         An ISO 639 code, such as "de" or "sme". It settles how words are split, put in lower case
         and given cells.
     format
-        "text", "tagged", "vertical", "conllu", "tei" or "bnc". By default the file shows it.
+        "text", "tagged", "vertical", "conllu", "tei", "bnc", or "csv" for an export of ours. By
+        default the file shows it.
     tagset
         "penn", "treetagger", "claws5", "claws7", "brown" or "ud", to check the tags against;
         "none" to drop them; or "spacy" to put spaCy's in their place.

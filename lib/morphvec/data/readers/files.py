@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+import pandas as pd
+import regex
+
 from morphvec.cache import progress
 from morphvec.data.corpus import Token
 from morphvec.data.readers import signatures
@@ -16,6 +19,7 @@ from morphvec.data.readers.streams import NOT_TEXT_HINT
 from morphvec.data.readers.tagged import read_tagged, read_vertical
 from morphvec.data.readers.tei import read_tei
 from morphvec.data.readers.text import read_text
+from morphvec.data.readers.words import check_spaced
 from morphvec.errors import MorphvecError, unknown
 
 READERS = {
@@ -105,6 +109,8 @@ def find_files(path: Path, format: str | None, encoding: str | None) -> tuple[li
     kinds = {file: _format_of(file, encoding) for file in files}
     examples = {kind: file.name for file, kind in reversed(kinds.items()) if kind in READERS}
     if format is None and not examples:
+        if kinds[files[0]] == "columns":  # clauses with no space after their commas look so
+            check_spaced(pd.Series(regex.findall(r"\w+", sample(files[0], encoding))), files[0])
         raise _refusal(files[0], kinds[files[0]])
     if format is None and len(examples) > 1:
         mixed = " and ".join(f"{kind} (such as {examples[kind]})" for kind in sorted(examples))

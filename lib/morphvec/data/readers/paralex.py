@@ -89,7 +89,7 @@ def read_package(path: Path, encoding: str | None) -> pd.DataFrame:
     """The columns lexeme, cell and form. A cell that the package does not map keeps its id."""
     tables = _tables(path)
     forms = pd.concat([read_table(file, encoding) for file in tables["forms"]])
-    labels = {}
+    labels: dict[str, str] = {}
     for file in tables["cells"]:
         labels |= _labels(file, encoding)
     mapped = pd.Series(labels, dtype="str")

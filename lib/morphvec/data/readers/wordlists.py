@@ -130,8 +130,8 @@ def read_questions(path: FilePath, encoding: str | None = None) -> pd.DataFrame:
         lines = table.columns([header["target"], *choices, header["answer"]])
     rows = []
     for question, (line, fields) in enumerate(zip(table.rows, lines, strict=True)):
-        target, *choices = fields
-        candidates = choices[:-1]
+        target = fields[0]
+        candidates = fields[1:-1]
         answer = fields[-1]
         right = [
             answer in (str(place), f"{place}.0", word) for place, word in enumerate(candidates, 1)

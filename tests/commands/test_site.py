@@ -1,10 +1,13 @@
+import json
 import os
 import re
 import shutil
 from urllib.parse import unquote
 
+import nbformat
 import pytest
 from lxml import html
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -23,6 +26,15 @@ def folder(tmp_path_factory):
         (checkout / name / "NOTES.md").write_text("a private remark")
     for name in ("README.md", "CHANGELOG.md", "LICENSE", "CITATION.cff"):
         shutil.copy(PROJECT / name, checkout)
+    chapter = nbformat.read(checkout / "notebooks/02_single_shift.ipynb", 4)
+    chapter.cells[:0] = [
+        new_markdown_cell("# 02 · A chapter\nThe next cell is by Zoë. A verb has a cell to fill."),
+        new_code_cell("plumbing = 1", metadata={"jupyter": {"source_hidden": True}}),
+        new_code_cell("answer = 'zyzzyva'", metadata={"tags": ["solution"]}),
+        new_code_cell("mv.check('a', answer, right='zyzzyva')", metadata={"tags": ["check"]}),
+        new_markdown_cell("It is *zyzzyva*.", metadata={"tags": ["solution"]}),
+    ]
+    nbformat.write(chapter, checkout / "notebooks/02_single_shift.ipynb")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "PROJECT", checkout)
         assert main(["site", str(folder)]) == 0
@@ -60,30 +72,86 @@ def test_it_is_a_book(folder, pages):
     assert not list(folder.rglob("NOTES*"))
 
 
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and its driver")
-def test_no_page_overflows_and_the_search_works(folder, pages):
+def test_a_solution_has_one_fold_which_the_search_leaves_out(folder, pages):
+    chapter = pages[folder / "notebooks/02_single_shift.html"]
+    (fold,) = chapter.xpath("//details[contains(., 'zyzzyva')]")
+    assert fold.findtext("summary") == "Show the solution"
+    assert fold.text_content().count("zyzzyva") == chapter.text_content().count("zyzzyva") == 2
+    assert chapter.xpath("//details[contains(., 'plumbing')]/summary[contains(., 'set-up')]")
+    index = (folder / "searchindex.js").read_text().removeprefix("Search.setIndex(")[:-1]
+    assert {"zoe", "zyzzyva"} & json.loads(index)["terms"].keys() == {"zoe"}
+
+
+def test_a_term_is_linked_in_the_glossarys_sense(folder, pages):
+    chapter = pages[folder / "notebooks/02_single_shift.html"]
+    (link,) = chapter.xpath("//a[contains(@class, 'term')][contains(@href, '#cell')]")
+    assert link.tail == " to fill."
+
+
+def test_only_our_own_earlier_pages_are_replaced(write, tmp_path):
+    def publish(**pages):
+        shutil.rmtree(tmp_path / "pages", ignore_errors=True)
+        for name, text in pages.items():
+            write(f"pages/{name}.html", text)
+        site._publish(tmp_path / "pages", tmp_path / "out")
+        return {file.stem: file.read_text() for file in (tmp_path / "out").glob("*.html")}
+
+    index = write("out/index.html", "mine")
+    with pytest.raises(mv.MorphvecError, match=r"would replace .*index.html"):
+        publish(index="first", old="first")
+    index.rename(index.with_stem("home"))
+    assert publish(index="first", old="first") == {"home": "mine", "index": "first", "old": "first"}
+    assert publish(index="second") == {"home": "mine", "index": "second"}
+    index.write_text("edited")
+    with pytest.raises(mv.MorphvecError, match="changed since"):
+        publish(index="third")
+    assert index.read_text() == "edited"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromedriver"):
+        pytest.skip("needs Chromium and its driver")
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""
     quiet = "disable-background-networking disable-component-update disable-sync no-first-run"
     for flag in ["headless", *quiet.split(), *["no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(f"--{flag}")
     service = webdriver.ChromeService(shutil.which("chromedriver"))
-    # A table may be wider than the screen only inside something that scrolls.
-    faults = """const width = document.documentElement.clientWidth;
-        const scrolls = box => box && !box.matches('article') &&
-            (getComputedStyle(box).overflowX == 'auto' || scrolls(box.parentElement));
-        return [document.documentElement.scrollWidth > width + 1, ...[
-            ...document.querySelectorAll('article table, article img, article math')
-        ].map(box => box.getBoundingClientRect().right > width + 1 && !scrolls(box))]"""
     with webdriver.Chrome(options, service) as browser:
-        for page in pages:
-            browser.get(page.as_uri())
-            for width in (390, 1280):
-                screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-                browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-                assert not any(browser.execute_script(faults)), (page.name, width)
-        browser.get((folder / "search.html").as_uri() + "?q=morphome")
-        hit = "ul.search a[href*='glossary']"
-        assert WebDriverWait(browser, 30).until(
-            lambda _: browser.find_elements("css selector", hit)
-        )
+        yield browser
+
+
+def resize(browser, width):
+    screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+
+def test_no_page_overflows_and_the_search_works(folder, pages, browser):
+    # A table may be wider than the screen only inside something that scrolls, and says so.
+    faults = """const width = document.documentElement.clientWidth;
+        const cued = box => box?.previousElementSibling.matches('.cue:not([hidden])');
+        const wide = [...document.querySelectorAll('article table, article img, article math')]
+            .filter(box => box.getBoundingClientRect().right > width + 1);
+        return document.documentElement.scrollWidth > width + 1 ||
+            wide.some(box => !cued(box.closest('.scroller')))"""
+    for page in pages:
+        browser.get(page.as_uri())
+        for width in (390, 1366):
+            resize(browser, width)
+            wait = WebDriverWait(browser, 10, 0.05)
+            wait.until(lambda _: not browser.execute_script(faults), f"{page.name} at {width}")
+    browser.get((folder / "search.html").as_uri() + "?q=morphome")
+    hit = "ul.search a[href*='glossary']"
+    assert WebDriverWait(browser, 30).until(lambda _: browser.find_elements("css selector", hit))
+    excerpt = "return Search.htmlToText(arguments[0])"
+    page = (folder / "notebooks/02_single_shift.html").read_text()
+    assert "by Zoë" in (text := browser.execute_script(excerpt, page)) and "zyzzyva" not in text
+
+
+def test_a_phone_names_the_chapter_and_enlarges_a_figure(folder, browser):
+    resize(browser, 390)
+    browser.get((folder / "notebooks/02_single_shift.html").as_uri())
+    assert browser.find_element("css selector", ".chapter").text == "02 · A chapter"
+    browser.execute_script("document.querySelector('a.image-reference').click()")
+    assert browser.find_element("css selector", "dialog.enlarged img").size["width"] >= 1000

@@ -76,8 +76,8 @@ def test_study_opens_the_handouts_and_keeps_answers(tmp_path, monkeypatch):
 
 def test_every_link_in_the_handouts_leads_to_a_file_among_them(tmp_path):
     assert main(["handouts", str(tmp_path)]) == 0
-    assert (tmp_path / "manual/docs/glossary.md").exists()
-    for page in [*tmp_path.glob("*.ipynb"), *tmp_path.rglob("*.md")]:
+    assert (tmp_path / "manual/docs/glossary.ipynb").exists()
+    for page in tmp_path.rglob("*.ipynb"):
         for link in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)[#)]", page.read_text("utf-8")):
             target = (page.parent / link).resolve()
             assert target.exists() and target.is_relative_to(tmp_path), (page.name, link)
@@ -98,7 +98,7 @@ def test_a_lecturers_own_notebook_becomes_a_handout(write, tmp_path, capsys):
     (copy,) = (tmp_path / "class").glob("*.ipynb")
     assert not re.search("oxen|Regular", copy.read_text())
     question, blank, check, _ = (cell.source for cell in nbformat.read(copy, 4).cells)
-    assert question == "![An ox](pictures/an%20ox.png), a [cell](manual/docs/glossary.md#cell)"
+    assert question == "![An ox](pictures/an%20ox.png), a [cell](manual/docs/glossary.ipynb#cell)"
     assert (tmp_path / "class/pictures/an ox.png").exists()
     for word, reply in {
         "...": "Not answered",

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 import nbformat
 
 from morphvec.cache import replacing
+from morphvec.commands.kernel import METADATA
 from morphvec.commands.runner import find_notebooks, read_notebook
 from morphvec.errors import MorphvecError
 from morphvec.notebook.exercises import Key, find_key
@@ -81,6 +82,11 @@ def without_solutions(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     return notebook
 
 
+def _as_notebook(page: str) -> bytes:
+    cell = nbformat.v4.new_markdown_cell(page, id="page")
+    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell], metadata=METADATA))).encode()
+
+
 class _Handouts:
     """The files to hand out, each under its path in the students' folder.
 
@@ -120,10 +126,15 @@ class _Handouts:
             place = "manual" / source.relative_to(PROJECT)
         else:
             return None
+        is_page = source.suffix == ".md" and place.parts[0] == "manual"
+        if is_page:  # JupyterLab would open Markdown in its editor, so the page becomes a notebook
+            place = place.with_suffix(".ipynb")
         if place not in self.files:
             self.files[place] = source.read_bytes()
-            if source.suffix == ".md" and place.parts[0] == "manual":
-                self.files[place] = self._relink(source.read_text("utf-8"), source, place).encode()
+            if is_page:
+                self.files[place] = _as_notebook(
+                    self._relink(source.read_text("utf-8"), source, place)
+                )
         return place
 
     def _relink(self, text: str, source: Path, place: Path) -> str:

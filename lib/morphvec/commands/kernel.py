@@ -24,16 +24,17 @@ from morphvec.cache import replacing
 from morphvec.errors import MorphvecError
 from morphvec.notebook.saving import WIDGET
 
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 _KEPT = ["tags", "jupyter"]  # the second says whether a cell is folded
 _PROGRESS_BAR = re.compile(r"\r[^\r\n]*|\n?\x1b\[A")
 
 
 def tidy(notebook: nbformat.NotebookNode) -> None:
     """Remove timings, paths, live widgets and the remains of progress bars. Warnings stay."""
-    notebook.metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "language_info": {"name": "python"},
-    }
+    notebook.metadata = METADATA
     for cell in notebook.cells:
         cell.metadata = {name: cell.metadata[name] for name in _KEPT if cell.metadata.get(name)}
         if cell.cell_type == "code":

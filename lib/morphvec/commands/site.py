@@ -1,30 +1,31 @@
 """The executed notebooks and the manual as a site that opens offline, built by MyST-NB."""
 
-import re
+import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import nbformat
-from docutils import nodes
-from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
 import morphvec
 from morphvec.commands.runner import book
-from morphvec.notebook.results import PROJECT
+from morphvec.errors import MorphvecError
+from morphvec.notebook.results import PROJECT, files_in, listing
 
 # Only these are published: each part's notebooks by number, and its pages by path.
 _PARTS = {
-    "Syncretism": "00 01 02 03 04 05 06 07",
-    "Derivation": "08 09 10",
+    "Start": "00",
+    "Syncretism and analogy": "01 02 03 04 05 17",
+    "The cell of each token": "06 07 13 14 15 16",
+    "Families and rare words": "08 09 18",
+    "Derived words": "10 19",
     "Your text, and the findings": "11 12",
-    "Beyond the papers": "13 14",
     "Manual": "docs/glossary docs/running docs/teaching docs/api docs/formats docs/cells "
-    "docs/vectors docs/recovery docs/encoders docs/smoothing docs/derivation docs/reference "
-    "docs/results data/README docs/performance docs/code CHANGELOG",
+    "docs/vectors docs/recovery docs/encoders docs/review docs/smoothing docs/derivation "
+    "docs/reference docs/results data/README docs/performance docs/code CHANGELOG",
 }
 _SETTINGS = {
     "project": "morphvec",
@@ -34,11 +35,17 @@ _SETTINGS = {
     "html_context": {"default_mode": "light"},
     "html_static_path": [str(Path(__file__).with_name("theme"))],
     "html_css_files": ["book.css"],
+    "html_js_files": ["book.js"],
     "html_copy_source": False,
     "html_show_copyright": False,
     "html_math_renderer": "mathml",
     "author": "the morphvec project",
-    "extensions": ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", __name__],
+    "extensions": [
+        "myst_nb",
+        "sphinx.ext.autodoc",
+        "sphinx.ext.napoleon",
+        "morphvec.commands.pages",
+    ],
     "autodoc_typehints": "none",
     "default_role": "literal",
     "myst_enable_extensions": ["dollarmath", "html_image"],
@@ -49,25 +56,25 @@ _SETTINGS = {
     "nb_code_prompt_hide": "Hide the code",
     "suppress_warnings": ["myst.mathjax", "misc.highlighting_failure"],
 }
-_STILL = {
-    "text/markdown": "*This is one example. To try your own, run the notebook in JupyterLab.*"
-}
+_SET_UP = {"code_prompt_show": "Show the set-up", "code_prompt_hide": "Hide the set-up"}
+_CONTENTS = ".morphvec-site.json"  # the files that were written, with their checksums
 
 
 def _folded(file: Path) -> nbformat.NotebookNode:
-    """A notebook with its code and its solutions folded away."""
+    """A notebook with its code folded away, and its solutions marked for `pages` to fold."""
     notebook = nbformat.read(file, 4)
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        if cell.cell_type == "markdown" and "solution" in tags:
-            cell.source = (
-                f"<details><summary>Show the solution</summary>\n\n{cell.source}\n\n</details>"
-            )
+        if "check" in tags:
+            cell.metadata = {"tags": ["remove-cell"]}
+        elif "solution" in tags and cell.cell_type == "markdown":
+            cell.source = f"````{{container}} tag_solution\n{cell.source}\n````"
+        elif "solution" in tags:
+            cell.metadata = {"tags": ["solution"]}
+        elif cell.cell_type == "code" and cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata = {"tags": ["hide-input", "set-up"], "mystnb": _SET_UP}
         elif cell.cell_type == "code":
-            hidden = "hide-cell" if "solution" in tags else "hide-input"
-            if "run.explore(" in cell.source:
-                cell.outputs.append(nbformat.v4.new_output("display_data", _STILL))
-            cell.metadata["tags"] = ["remove-cell" if "check" in tags else hidden]
+            cell.metadata = {"tags": ["hide-input"]}
     return notebook
 
 
@@ -88,8 +95,11 @@ def _gather(folder: Path) -> None:
         (folder / name).mkdir()
     for caption, listed in _PARTS.items():
         pages = [notebooks.get(name, name) for name in listed.split()]
-        index += (
-            f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n" + "\n".join(pages) + "\n```\n"
+        pages = [
+            page for page in pages if page == "docs/reference" or any(PROJECT.glob(f"{page}.*"))
+        ]
+        index += "\n".join(
+            ["\n```{toctree}", ":hidden:", f":caption: {caption}\n", *pages, "```\n"]
         )
         for page in pages:
             if page in notebooks.values():
@@ -104,49 +114,42 @@ def _gather(folder: Path) -> None:
         shutil.copy(PROJECT / name, folder)
 
 
-def _write_maths(writer: Any, node: nodes.Element) -> None:
-    """MathML, which a browser draws with no script."""
-    block = isinstance(node, nodes.math_block)
-    formula = convert(node.astext(), display="block" if block else "inline")
-    writer.body.append(f'<div class="formula">{formula}</div>' if block else formula)
-    raise nodes.SkipNode
+def _earlier_site(folder: Path, new: dict[str, str]) -> dict[str, str]:
+    """The files that an earlier site wrote into a folder, with their checksums as they were then."""
+    with suppress(FileNotFoundError, ValueError):
+        return dict(json.loads((folder / _CONTENTS).read_bytes()))
+    index = folder / "index.html"
+    if index.is_file() and b"By the morphvec project" in index.read_bytes():  # of version 0.3
+        return listing(folder, filter(Path.is_file, (folder / name for name in new)))
+    return {}
 
 
-def _link_terms(app: Sphinx, page: nodes.document, name: str) -> None:
-    """Link the first use of each of the glossary's terms in a chapter's paragraphs."""
-    if not name.startswith("notebooks/"):
-        return
-    glossary = app.builder.get_relative_uri(name, "docs/glossary")
-    for term in re.findall(r"(?m)^### (.+)", (PROJECT / "docs/glossary.md").read_text("utf-8")):
-        for text in page.findall(nodes.Text):
-            plain = isinstance(text.parent, nodes.paragraph | nodes.strong)
-            if plain and (use := re.search(rf"\b{re.escape(term)}s?\b", text)):
-                address = f"{glossary}#{nodes.make_id(term)}"
-                link = nodes.reference("", use[0], refuri=address, internal=True, classes=["term"])
-                before, after = nodes.Text(text[: use.start()]), nodes.Text(text[use.end() :])
-                text.parent.replace(text, [before, link, after])
-                break
-
-
-def _enlarge_figures(app: Sphinx, page: nodes.document, name: str) -> None:
-    """Sphinx links a figure that has a size to its file."""
-    for image in page.findall(nodes.image):
-        image.setdefault("width", "100%")
-
-
-def setup(app: Sphinx) -> None:
-    """This module is a Sphinx extension too."""
-    app.add_html_math_renderer("mathml", (_write_maths, None), (_write_maths, None))
-    app.connect("doctree-resolved", _link_terms)
-    app.connect("doctree-resolved", _enlarge_figures)
+def _publish(pages: Path, folder: Path) -> None:
+    """Copy the pages into a folder. Only what an earlier site wrote there is replaced or removed."""
+    new = listing(pages, files_in(pages))
+    earlier = _earlier_site(folder, new)
+    names = sorted(name for name in new | earlier if ".." not in Path(name).parts)
+    present = listing(folder, filter(Path.is_file, (folder / name for name in names)))
+    ours = [name for name, now in present.items() if now in (earlier.get(name), new.get(name))]
+    if theirs := [name for name in present if name in new and name not in ours]:
+        raise MorphvecError(
+            f"The site would replace {folder / theirs[0]}, which it did not write or which has been "
+            "changed since. Move that file, or choose another folder."
+        )
+    for name in ours:
+        (folder / name).unlink()
+    shutil.copytree(pages, folder, dirs_exist_ok=True)
+    (folder / _CONTENTS).write_text(json.dumps(new, indent=0), "utf-8")
 
 
 def write_site(folder: Path) -> Path:
     """Write the site's pages into a folder, and return its first page."""
     with TemporaryDirectory() as scratch, docutils_namespace():
-        source, pages, trees = (Path(scratch, name) for name in ("source", "pages", "trees"))
+        source = Path(scratch, "source")
+        pages = Path(scratch, "pages")
         source.mkdir()
         _gather(source)
+        trees = Path(scratch, "trees")
         Sphinx(source, None, pages, trees, "html", dict(_SETTINGS), status=None).build()
-        shutil.copytree(pages, folder, dirs_exist_ok=True)
+        _publish(pages, folder)
     return folder / "index.html"

@@ -56,6 +56,8 @@ def use_theme() -> None:
     pd.set_option(
         "display.float_format",
         "{:.3f}".format,
+        "display.precision",
+        3,
         "display.max_colwidth",
         120,
         "display.max_rows",

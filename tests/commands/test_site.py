@@ -27,7 +27,7 @@ def folder(tmp_path_factory):
     for name in ("README.md", "CHANGELOG.md", "LICENSE", "CITATION.cff"):
         shutil.copy(PROJECT / name, checkout)
     chapter = nbformat.read(checkout / "notebooks/02_single_shift.ipynb", 4)
-    chapter.cells[:0] = [
+    chapter.cells[:1] = [
         new_markdown_cell("# 02 · A chapter\nThe next cell is by Zoë. A verb has a cell to fill."),
         new_code_cell("plumbing = 1", metadata={"jupyter": {"source_hidden": True}}),
         new_code_cell("answer = 'zyzzyva'", metadata={"tags": ["solution"]}),

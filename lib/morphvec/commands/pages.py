@@ -36,7 +36,9 @@ def _write_maths(writer: Any, node: nodes.Element) -> None:
 
 
 def _is_solution(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.Element) and "tag_solution" in node["classes"]
+    """A cell of code has a class for its tag, and `site` gives a cell of text the other."""
+    classes = node["classes"] if isinstance(node, nodes.Element) else []
+    return "tag_solution" in classes or "explanation" in classes
 
 
 def _in_solution(node: nodes.Node) -> bool:

@@ -68,7 +68,7 @@ def _folded(file: Path) -> nbformat.NotebookNode:
         if "check" in tags:
             cell.metadata = {"tags": ["remove-cell"]}
         elif "solution" in tags and cell.cell_type == "markdown":
-            cell.source = f"````{{container}} tag_solution\n{cell.source}\n````"
+            cell.source = f"````{{container}} explanation\n{cell.source}\n````"
         elif "solution" in tags:
             cell.metadata = {"tags": ["solution"]}
         elif cell.cell_type == "code" and cell.metadata.get("jupyter", {}).get("source_hidden"):

@@ -184,6 +184,17 @@ def test_a_cached_result_brings_the_checksums_of_what_it_read(write, monkeypatch
         assert cache.CHECKSUMS.pop("earlier")
 
 
+def test_a_reader_that_is_remembered_still_notes_its_checksum(write):
+    file = write("list.txt", "first")
+    read = cache.read_once(lambda: [cache.checksum([file], "list"), file.read_text()])
+    expected = read()
+    file.write_text("second")
+    del cache.CHECKSUMS["list"]
+    assert read() == expected == [cache.CHECKSUMS.pop("list"), "first"]
+    one, two = cache.read_once(lambda: 1), cache.read_once(lambda: 2)
+    assert cache.fingerprint(one) != cache.fingerprint(two)
+
+
 def test_a_step_works_in_a_notebook_cell_and_follows_its_edits():
     cell = "from morphvec.cache import cached\n@cached(1)\ndef step(n):\n    return n * {}\n"
     cell += "step.many([(3,), (4,)], '')"

@@ -17,7 +17,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from functools import cache, update_wrapper
+from functools import cache, update_wrapper, wraps
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -158,6 +158,23 @@ def _noting_reads() -> Iterator[dict[str, str]]:
         CHECKSUMS.update(before | CHECKSUMS)
 
 
+def read_once[**P, R](reader: Callable[P, R]) -> Callable[P, R]:
+    """`functools.cache` for a function that reads a source. Every call notes its checksums."""
+
+    @cache
+    def first(*args: Any, **kwargs: Any) -> tuple[R, dict[str, str]]:
+        with _noting_reads() as reads:
+            return reader(*args, **kwargs), dict(reads)
+
+    @wraps(reader)
+    def read(*args: P.args, **kwargs: P.kwargs) -> R:
+        result, reads = first(*args, **kwargs)
+        CHECKSUMS.update(reads)
+        return result
+
+    return read
+
+
 def _recall_reads(entry: Path) -> None:
     """A run's record lists the data behind a cached result, as if the step had read it now."""
     with suppress(FileNotFoundError):
@@ -192,7 +209,7 @@ class Cached[**P, R]:
         self.version = version
         self._packages = packages
         self._ignore = ignore
-        self._ours = function.__module__.startswith("morphvec.")
+        self._ours = str(function.__module__).startswith("morphvec.")
         self.by_version = self._ours and self.name in BY_VERSION
 
     @property

@@ -104,6 +104,8 @@ def _parts_of_function(function: FunctionType) -> Iterator[Any]:
     code = _read(function.__code__)
     yield from (code.digest, function.__defaults__, function.__kwdefaults__)
     yield from function.__annotations__.values()  # the classes whose methods it may call
+    if hasattr(function, "__wrapped__"):
+        yield function.__wrapped__
     scope = {name: _imported(*source) for name, source in code.imports.items()}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # the name has no value yet
@@ -165,7 +167,7 @@ class Fingerprint:
         match value:
             case ModuleType():
                 return [] if _is_own(value.__name__) else [value.__name__]
-            case FunctionType() if _is_own(value.__globals__.get("__name__", "")):
+            case FunctionType() if _is_own(value.__globals__.get("__name__", "__main__")):
                 return _parts_of_function(value)
             case type() if _is_own(value.__module__):
                 return _parts_of_class(value)

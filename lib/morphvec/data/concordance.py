@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from morphvec.data.corpus import Corpus
 from morphvec.errors import MorphvecError, check_kind, check_whole
@@ -15,8 +17,9 @@ def neighbours(corpus: Corpus, column: pd.Series, places: np.ndarray, offsets: r
     near = np.asarray(places)[:, None] + np.array(offsets)
     rows = near.clip(0, len(sentences) - 1)
     inside = (rows == near) & (sentences[rows] == sentences[places, None])
-    values = column.iloc[rows.ravel()].astype("str").fillna("").to_numpy().reshape(rows.shape)
-    return [" ".join(line[kept]) for line, kept in zip(values, inside, strict=True)]
+    values = pa.array(column.iloc[rows[inside]].astype("category")).cast(pa.string()).fill_null("")
+    starts = np.concatenate([[0], inside.sum(axis=1).cumsum()])
+    return pc.binary_join(pa.LargeListArray.from_arrays(starts, values), " ").to_pylist()
 
 
 def concordance(corpus: Corpus, rows: Any, width: int = 6) -> pd.DataFrame:
@@ -54,6 +57,7 @@ def concordance(corpus: Corpus, rows: Any, width: int = 6) -> pd.DataFrame:
     if len(places) and not (numbers and 0 <= places.min() <= places.max() < len(corpus.tokens)):
         raise MorphvecError(f"rows must be row numbers from 0 to {len(corpus.tokens) - 1:,}.")
     spans = {"before": range(-width, 0), "token": range(1), "after": range(1, width + 1)}
-    places, forms = places.astype(int), corpus.tokens["form"]
+    places = places.astype(int)
+    forms = corpus.tokens["form"]
     columns = {name: neighbours(corpus, forms, places, span) for name, span in spans.items()}
     return pd.DataFrame(columns, places, dtype="str")

@@ -16,7 +16,7 @@ from morphvec.data.concordance import concordance
 from morphvec.data.corpus import Corpus, map_types
 from morphvec.data.readers import conllu
 from morphvec.data.readers.notes import CORRECTION, EARLIER, NONE
-from morphvec.data.readers.records import as_text
+from morphvec.data.readers.records import column_as_text
 from morphvec.data.readers.streams import read_lines
 from morphvec.data.readers.tables import FilePath
 from morphvec.errors import MorphvecError, check_kind
@@ -258,7 +258,7 @@ def _csv(corpus: Corpus, answers: pd.DataFrame, labelled: bool) -> Iterator[str]
             part["cell"] = own
             part["source"] = part["source"].mask(guessed[rows] & own.notna(), EARLIER)
         for name in ("form", "lemma", "cell", "lexeme", "gold", "before", "after", "source", "tag"):
-            part[name] = map_types(part[name].astype("category"), as_text)
+            part[name] = column_as_text(part[name])
         part = part[_CSV_COLUMNS.split()]
         yield part.to_csv(header=not rows.start, index=False, float_format="%.3f")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from morphvec.cache import checksum, digest_of, replacing
-from morphvec.data.export import as_text
+from morphvec.data.readers.records import as_text
 from morphvec.errors import MorphvecError
 
 # The notebooks and the committed results: an installed wheel carries them, or else the checkout.

@@ -8,6 +8,8 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
+import pandas as pd
+
 from morphvec.errors import MorphvecError
 
 _TOP = 20  # rows among which the header is sought
@@ -30,10 +32,17 @@ def as_text(value: Any) -> Any:
     return f"'{value}" if runs else value
 
 
+def column_as_text(column: pd.Series) -> pd.Series:
+    """`as_text` for a whole column."""
+    texts = column.astype("str")
+    suspect = texts.str.startswith((*_SIGNS, "'"))
+    return texts.mask(suspect, texts[suspect].map(as_text))
+
+
 def _as_written(field: str) -> str:
     """The inverse of `as_text`."""
     field = field.strip()
-    return field[1:] if field.startswith("'") and as_text(field[1:]) == field else field
+    return field[1:] if field[:1] == "'" and as_text(field[1:]) == field else field
 
 
 def _headings(row: Sequence[str]) -> list[str]:
@@ -65,7 +74,8 @@ def _records(
         if headings.count(name) > 1:
             raise MorphvecError(f"{file} has two columns called {name}. Rename one.")
     for number, row in numbered:
-        if any(map(str.strip, row)) and _headings(row) != headings:
+        repeated = row and row[0].strip().lower() == headings[0] and _headings(row) == headings
+        if any(map(str.strip, row)) and not repeated:
             record = Record(reversed([*zip(headings, map(_as_written, row), strict=False)]))
             record.number = number
             record.overflows = any(map(str.strip, row[len(headings) :]))

@@ -169,7 +169,7 @@ def _from_file(path: FilePath, corpus: Corpus) -> tuple[list[_Answer], set[str]]
             records = list(read_csv_records(file, lines, _HEADERS))
     else:
         raise MorphvecError(f"{file} cannot hold corrections. Save it as .xlsx or .csv.")
-    if records and records[0].keys() >= export_csv.HEADER:
+    if records and "key" not in records[0] and records[0].keys() >= export_csv.HEADER:
         shown = {row["cell"] for row in records if row["probability"] and not row["gold"]}
         return _from_csv_export(file, records, corpus), shown
     shown = {cell for row in records for cell in [row["guess"], *row["alternatives"].split(" | ")]}

@@ -17,6 +17,8 @@ from morphvec.data.review.keys import Key, guess_digest, place_digests, sheet_di
 from morphvec.errors import MorphvecError, check_kind, check_whole
 
 _CONTEXT = 15  # tokens on each side
+_LETTERS = 34  # that surely fit on a line of the context
+_LINE = 15  # its height, in points
 _WIDTHS = dict(token=8, before=42, form=16, after=42, guess=20, correction=20, alternatives=40)
 _HELP = (
     f"Type {RIGHT}, {NO_CELL}, or a cell such as N;GEN;SG. Leave it empty if you have not looked."
@@ -60,7 +62,7 @@ def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
     menu = DataValidation("list", f'"{RIGHT},{NO_CELL}"', prompt=_HELP, showInputMessage=True)
     sheet.add_data_validation(menu)
     for name, (heading, *cells) in zip(rows, sheet.columns, strict=True):
-        heading.font = Font(bold=True)
+        heading.font = Font("Calibri", 11, bold=True)
         sheet.column_dimensions[heading.column_letter].width = _WIDTHS.get(name, 12)
         side = {"before": "right", "form": "center"}.get(name, "left")
         for cell in cells:
@@ -69,11 +71,14 @@ def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
                 cell.data_type = "s"
                 cell.number_format = "@"
             if name == "form":
-                cell.font = Font(bold=True)
+                cell.font = Font("Calibri", 11, bold=True)
             if name == "correction":
                 cell.fill = PatternFill("solid", "FFF8DC")
         if name == "correction":
             menu.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
+    longest = rows[["before", "after", "alternatives"]].map(len).max(axis=1)
+    for number, letters in enumerate(longest, 2):
+        sheet.row_dimensions[number].height = _LINE * (1.3 + letters // _LETTERS)
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = sheet.dimensions
     book.save(file)

@@ -92,6 +92,9 @@ def test_english():
     )
     assert ranked.query("rank == 1")["derived"].tolist() == ["wugger", "wugly"]
     assert ranked.groupby("row")["score"].sum().tolist() == pytest.approx([1, 1])
+    # Each of these looks like a listed word: glint, spoor, snarer, ferrule.
+    nonce = pd.DataFrame({"base": ["gling", "spow", "snarfle", "fep"], "transformation": "SUBJECT"})
+    assert model.predict(nonce).tolist() == ["glinger", "spower", "snarfler", "fepper"]
 
 
 def table(**transformations):
@@ -267,3 +270,34 @@ def test_the_box_says_why_it_has_no_answer():
     ]:
         with pytest.raises(mv.MorphvecError, match=message):
             derivations(model, text)
+
+
+def test_saving_replaces_only_a_saved_model(small_model, tmp_path, write):
+    small_model.save(tmp_path / "model.zip")
+    small_model.save(tmp_path / "model.zip")
+    with ZipFile(tmp_path / "model.zip", "a") as archive:
+        archive.writestr("notes.txt", "mine")
+    for file in (tmp_path / "model.zip", write("pairs.csv", "bake,agent,baker\n")):
+        before = file.read_bytes()
+        with pytest.raises(mv.MorphvecError, match="not a saved model"):
+            small_model.save(file)
+        assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["language", "seed", "without", "pairs"])
+@pytest.mark.parametrize("value", [-5, "many", [["a"]], {"a": None}])
+def test_a_model_that_was_edited_by_hand_gets_a_message(tmp_path, name, value):
+    settings = {"language": None, "seed": 0, "without": []}
+    record = {"version": 1, "settings": settings, "pairs": invented(48, 0).to_dict("list")}
+    (record if name == "pairs" else settings)[name] = value
+    with ZipFile(tmp_path / "edited.zip", "w") as archive:
+        archive.writestr("model.json", json.dumps(record))
+    with pytest.raises(mv.MorphvecError, match="edited.zip"):
+        mv.DerivationModel.load(tmp_path / "edited.zip")
+
+
+def test_a_vector_with_nan_is_named():
+    space = KeyedVectors(2)
+    space.add_vectors(["bake", "baker"], np.array([[1, 0], [np.nan, 1]]))
+    with pytest.raises(mv.MorphvecError, match="'baker' holds NaN"):
+        mv.DerivationModel(None, space)

@@ -1,13 +1,14 @@
 """The committed verdicts point the way that the claims do, and the manual quotes the tables."""
 
+import pandas as pd
 import pytest
 
 from morphvec.notebook import claims
 from morphvec.notebook.results import PROJECT, read_table
 
 
-def result(name):
-    return read_table(PROJECT / f"data/results/full/10_derivation_generation_{name}.csv")
+def result(name, notebook="19_ranking_derived_words"):
+    return read_table(PROJECT / f"data/results/full/{notebook}_{name}.csv")
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,8 @@ def result(name):
     ],
 )
 def test_the_sign_of_each_claim(measure, gap, verdict):
-    (test,) = result("claims").query("measure == @measure").to_dict("records")
+    tests = pd.concat([result("claims", "10_derivation_generation"), result("claims")])
+    (test,) = tests.query("measure == @measure").to_dict("records")
     test |= {"difference": gap, "difference_low": gap - 0.01, "difference_high": gap + 0.01}
     assert claims.judged(test)["verdict"] == verdict
 

@@ -61,8 +61,9 @@ def split(pairs: pd.DataFrame, seed: int = 0) -> list[pd.DataFrame]:
 
 def without_bases(pairs: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     """The pairs whose base is not in `test`, however it is stressed or capitalised."""
-    ours, theirs = (table["base"].map(partial(fold, language=None)) for table in (pairs, test))
-    return pairs[~ours.isin(theirs)].reset_index(drop=True)
+    plain = partial(fold, language=None)
+    shared = pairs["base"].map(plain).isin(test["base"].map(plain))
+    return pairs[~shared].reset_index(drop=True)
 
 
 def load(source: str | PathLike[str], seed: int = 0) -> list[pd.DataFrame]:

@@ -9,7 +9,8 @@ from torch import nn
 from morphvec.derivation.words import rows
 from morphvec.vectors.repeatable import repeatable
 
-NEAREST, PREFIX = 60, 4
+NEAREST = 60  # words that are tried
+PREFIX = 4  # letters that must be the base's
 
 
 def predict(
@@ -19,13 +20,15 @@ def predict(
     guesses = np.zeros((len(questions), space.vector_size), np.float32)
     bases = rows(space, questions["base"])
     for name, group in pairs.groupby("transformation"):
-        x, y = (torch.from_numpy(rows(space, group[side])) for side in ("base", "derived"))
+        x = torch.from_numpy(rows(space, group["base"]))
+        y = torch.from_numpy(rows(space, group["derived"]))
         known = x.any(1) & y.any(1)
         asked = (questions["transformation"] == name).to_numpy() & bases.any(axis=1)
         if not known.any() or not asked.any():
             continue
         scale = space.vector_size**0.5  # so that a coordinate is about 1, as the layers expect
-        x, y = scale * x[known], scale * y[known]
+        x = scale * x[known]
+        y = scale * y[known]
         with repeatable(seed):
             size = space.vector_size
             network = nn.Sequential(nn.Linear(size, 100), nn.Tanh(), nn.Linear(100, size))

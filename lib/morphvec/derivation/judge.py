@@ -12,8 +12,13 @@ from morphvec.vectors.repeatable import repeatable
 
 # The score before any learning: a likely rule, and a word that exists. It carries a few dozen pairs.
 _PRIOR = {"ending 3": 0.6, "shape": 0.2, "last vowel": 0.2, "derived ending 3": 0.3, "attested": 3}
-_NETWORKS, _HIDDEN, _BATCH, _EPOCHS, _FEWEST_STEPS = 4, 32, 64, 15, 150
-_DECAY, _RATE = 5.0, 0.01
+_NETWORKS = 4
+_HIDDEN = 32  # units in each
+_BATCH = 64
+_EPOCHS = 15
+_FEWEST_STEPS = 150
+_DECAY = 5.0  # of the weights, shared among the questions
+_RATE = 0.01
 _FOR_TREES = 200  # the fewest questions from which trees learn
 
 
@@ -56,7 +61,8 @@ class Judge:
     def _train(self, inputs: Tensor, prior: Tensor, right: Tensor, questions: Tensor) -> None:
         """`questions` has the rows of each one's candidates, padded with -1."""
         steps = max(_FEWEST_STEPS, _EPOCHS * len(questions) // _BATCH)
-        weights, decay = [self._hidden.weight, self._output], _DECAY / len(questions)
+        weights = [self._hidden.weight, self._output]
+        decay = _DECAY / len(questions)
         optimizer = torch.optim.Adam(weights, _RATE, weight_decay=decay)
         optimizer.add_param_group({"params": [self._hidden.bias], "weight_decay": 0})
         rate = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)

@@ -19,7 +19,8 @@ class Lexicon:
     def __init__(
         self, language: str | None, vectors: KeyedVectors | None, without: Sequence[str]
     ) -> None:
-        self._arguments, self._language = (language, vectors, without), language
+        self._arguments = (language, vectors, without)
+        self._language = language
         counted = "frequency" not in without
         self.zipf = words.frequencies(language) if language and counted else {}
         self.headwords = words.headwords() if language == "en" and counted else frozenset()
@@ -53,10 +54,12 @@ class Lexicon:
         """The nearest words that start with each base's first two letters: *choice* for *choose*."""
         if self.space is None:
             return {}
-        keys, by_start, nearest = self.space.index_to_key, defaultdict(list), {}
+        keys = self.space.index_to_key
+        by_start = defaultdict(list)
         for place, key in enumerate(keys):
             by_start[key[:2].lower()].append(place)
         bases = bases[self.places(bases) >= 0].drop_duplicates()
+        nearest = {}
         for start, group in bases.groupby(bases.str[:2].str.lower()):
             pool = np.array(by_start[start], int)
             asked = words.unit_rows(self.space, self.places(group))

@@ -2,7 +2,7 @@
 
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -22,7 +22,9 @@ from morphvec.errors import MorphvecError, check_kind, check_whole, unknown
 EVIDENCE = ("spelling", "frequency", "vectors", "family")
 QUESTION = ["base", "transformation"]
 LONGEST = 100  # letters in a word
-_LESSONS = 8_000  # the most questions that the judge learns from; the rules learn from all
+_MOST_EXAMPLES = 8_000  # the most questions that the judge learns from; the rules learn from all
+_NAMED_KINDS = 12  # the judge is told which transformation it is, if one of the commonest
+_COINCIDENCE = 20  # what a chance likeness takes from a score: enough to put it last
 # On these, a candidate is also set against the best of its rivals, and the best attested one.
 _COMPARED = "^(candidate|cosine|direction|overall|ending [36]|shape|start 2|derived ending 3|kept)$"
 
@@ -42,6 +44,18 @@ def _checked(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
                 )
     tidy = table[columns].map(lambda text: unicodedata.normalize("NFC", text.strip()))
     return tidy.astype("str").reset_index(drop=True)
+
+
+def _check_vectors(vectors: KeyedVectors) -> None:
+    check_kind("vectors", vectors, KeyedVectors, "morphvec.read_vectors")
+    if not len(vectors) or not all(isinstance(key, str) for key in vectors.index_to_key):
+        raise MorphvecError("vectors must hold some words, and every key must be a word.")
+    broken = np.flatnonzero(~np.isfinite(vectors.vectors).all(axis=1))
+    if len(broken):
+        raise MorphvecError(
+            f"The vector of {vectors.index_to_key[broken[0]]!r} holds NaN or infinity, as "
+            f"{len(broken):,} of the {len(vectors):,} do. Leave such words out of vectors."
+        )
 
 
 def _path(path: str | PathLike[str]) -> Path:
@@ -88,16 +102,20 @@ class DerivationModel:
         seed: int = 0,
         without: Sequence[str] = (),
     ) -> None:
-        without = [without] if isinstance(without, str) else list(without)
+        single = isinstance(without, str) or not isinstance(without, Iterable)
+        without = [str(without)] if single else list(without)
         for name in without:
             if name not in EVIDENCE:
                 raise unknown("evidence", name, EVIDENCE)
         if not isinstance(language, str | None):
             raise MorphvecError("language must be a code such as 'de', or None. Give pairs to fit.")
         if vectors is not None:
-            check_kind("vectors", vectors, KeyedVectors, "morphvec.read_vectors")
+            _check_vectors(vectors)
         check_whole("seed", seed, 0)
-        self.language, self.vectors, self.seed, self.without = language, vectors, int(seed), without
+        self.language = language
+        self.vectors = vectors
+        self.seed = int(seed)
+        self.without = without
 
     @property
     def transformations(self) -> list[str]:
@@ -117,7 +135,8 @@ class DerivationModel:
     def _candidates(self, questions: pd.DataFrame) -> pd.DataFrame:
         """A row for each candidate of each distinct question. `taught` marks the training pairs."""
         questions = self._plain(questions[QUESTION].drop_duplicates())
-        near, rows = self.lexicon.neighbours(questions["stem"]), []
+        near = self.lexicon.neighbours(questions["stem"])
+        rows = []
         for question, (base, name, stem, kind) in enumerate(questions.to_numpy().tolist()):
             proposed = [*self._spelling.propose(stem, kind, self.lexicon)]
             proposed += map(self._writing.plain, near.get(stem, ()))
@@ -143,12 +162,26 @@ class DerivationModel:
         own = pd.concat(parts, axis=1).astype(np.float32)
         compared = own.filter(regex=_COMPARED)
         if_attested = compared.where(own["attested"] > 0, compared - 3, axis=0)
-        gaps = [
-            (side - side.groupby(candidates["question"]).transform("max")).add_suffix(name)
-            for name, side in ((" behind the best", compared), (" behind an attested", if_attested))
+        behind_best = evidence.behind_the_best(compared, candidates)
+        behind_attested = evidence.behind_the_best(if_attested, candidates)
+        kind = np.eye(len(self._kinds), _NAMED_KINDS)[candidates["kind"]]
+        parts = [
+            own,
+            behind_best.add_suffix(" behind the best"),
+            behind_attested.add_suffix(" behind an attested"),
+            pd.DataFrame(kind, own.index),
         ]
-        commonest = pd.DataFrame(np.eye(len(self._kinds), 12)[candidates["kind"]], own.index)
-        return pd.concat([own, *gaps, commonest], axis=1).astype(np.float32)
+        return pd.concat(parts, axis=1).astype(np.float32)
+
+    def _scores(self, candidates: pd.DataFrame) -> pd.Series:
+        """Each candidate's log-probability, but for a constant of its question."""
+        if self._judge is None or candidates.empty:
+            return pd.Series(0.0, candidates.index)
+        signs = self._evidence(candidates)
+        scores = pd.Series(self._judge.scores(signs), candidates.index)
+        if self.lexicon.zipf and "spelling" not in self.without:
+            scores -= _COINCIDENCE * evidence.is_coincidence(signs, candidates)
+        return scores
 
     def _learn_spelling(self, pairs: pd.DataFrame) -> None:
         names = pairs["transformation"].value_counts().index
@@ -180,20 +213,20 @@ class DerivationModel:
         pairs = _checked(train, [*QUESTION, "derived"]).drop_duplicates(ignore_index=True)
         if len(pairs) < 10:
             raise MorphvecError(f"{len(pairs)} pairs are too few. Give a few dozen or more.")
-        self.pairs, self.lexicon = pairs, Lexicon(self.language, self.vectors, self.without)
+        self.pairs = pairs
+        self.lexicon = Lexicon(self.language, self.vectors, self.without)
         self._learn_spelling(pairs)
-        lessons = pairs.sample(min(len(pairs), _LESSONS), random_state=self.seed)
-        if (
-            self.lexicon.zipf
-            and np.mean([word in self.lexicon for word in lessons["derived"]]) < 0.1
-        ):
+        examples = pairs.sample(min(len(pairs), _MOST_EXAMPLES), random_state=self.seed)
+        listed = np.mean([word in self.lexicon for word in examples["derived"]])
+        if self.lexicon.zipf and listed < 0.1:
             warnings.warn(
                 f"Hardly any of the derived words are known in language={self.language!r}, so "
                 "spelling alone decides. Give their own language's code, or None.",
                 stacklevel=3,
             )
-        self._meaning, self._judge = evidence.Meaning(), None
-        candidates = self._candidates(lessons).query("proposed").reset_index(drop=True)
+        self._meaning = evidence.Meaning()
+        self._judge: Judge | None = None
+        candidates = self._candidates(examples).query("proposed").reset_index(drop=True)
         if len(candidates):  # else no two bases share a rule
             self._judge = Judge(self._evidence(candidates, learn=True), candidates, self.seed)
         return self
@@ -228,9 +261,7 @@ class DerivationModel:
                 stacklevel=3,
             )
         candidates = self._candidates(questions[known])
-        scores = pd.Series(0.0, candidates.index)
-        if self._judge and len(candidates):
-            scores[:] = self._judge.scores(self._evidence(candidates))
+        scores = self._scores(candidates)
         question = candidates["question"]
         weights = np.exp(scores - scores.groupby(question).transform("max"))
         # A taught word gets the weight of all the candidates on top of its own.
@@ -260,7 +291,10 @@ class DerivationModel:
         return best.reindex(range(len(test))).set_axis(test.index)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the pairs, the settings and any vectors of your own to one file."""
+        """Write the pairs, the settings and any vectors of your own to one file.
+
+        A model that was saved there earlier is replaced. Any other file is not.
+        """
         self._check_fitted()
         settings = {"language": self.language, "seed": self.seed, "without": self.without}
         storage.write(_path(path), self.pairs, self.vectors, **settings)
@@ -269,4 +303,7 @@ class DerivationModel:
     def load(cls, path: str | PathLike[str]) -> Self:
         """The model that `save` wrote. It is fitted again, and the file can run no code."""
         pairs, settings = storage.read(_path(path))
-        return cls(**settings).fit(pairs)
+        try:
+            return cls(**settings).fit(pairs)
+        except MorphvecError as error:
+            raise MorphvecError(f"{path} holds a model that cannot be used. {error}") from error

@@ -40,9 +40,12 @@ def move_accents(word: str, lost: str, gained: str) -> str:
 
 
 def _keep_longest_stretch(base: str, derived: str) -> Rule:
-    start, place, size = 0, 0, len(commonprefix([base, derived]))
+    """The rule that keeps `size` letters, from `start` in the base and `place` in the derived word."""
+    start = place = 0
+    size = len(commonprefix([base, derived]))
     if base in derived:
-        place, size = derived.index(base), len(base)
+        place = derived.index(base)
+        size = len(base)
     elif 2 * size < len(base):
         start, place, size = SequenceMatcher(None, base, derived, False).find_longest_match()
     return Rule(base[:start], derived[:place], base[start + size :], derived[place + size :])
@@ -65,7 +68,8 @@ def align(base: str, derived: str, suffixes: Counter[str] | None = None) -> Rule
         for lost, gained in product(["", *accents], ["", *accented]):
             other = _keep_longest_stretch(move_accents(base, lost, gained), derived)
             rule = min(rule, other._replace(lost=lost, gained=gained), key=_letters_cut)
-    repeats = not rule.old_end and rule.new_end[:1] == derived[: -len(rule.new_end)][-1:] != ""
+    stem = derived.removesuffix(rule.new_end)
+    repeats = rule.new_end and not rule.old_end and stem.endswith(rule.new_end[0])
     if suffixes and repeats and suffixes[rule.new_end[1:]] > suffixes[rule.new_end]:
         return rule._replace(new_end=rule.new_end[1:], doubles=True)
     return rule

@@ -1,7 +1,7 @@
 """Rankings against the gold words."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,14 @@ from morphvec.cache import cached
 from morphvec.derivation.model import QUESTION, DerivationModel
 
 
-@cached(1, "scikit-learn", "torch", "wordfreq", "spacy")
+@cached("scikit-learn", "torch", "wordfreq", "spacy")
+def our_model(
+    train: pd.DataFrame, seed: int, language: str | None, without: tuple[str, ...]
+) -> DerivationModel:
+    return DerivationModel(language, seed=seed, without=without).fit(train)
+
+
+@cached("scikit-learn", "torch", "wordfreq", "spacy")
 def our_ranking(
     train: pd.DataFrame,
     test: pd.DataFrame,
@@ -23,7 +30,7 @@ def our_ranking(
     """Our ten best for each row. `outcomes` counts the rows that get no answer."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "No answer for")
-        return DerivationModel(language, seed=seed, without=without).fit(train).rank(test)
+        return our_model(train, seed, language, without).rank(test)
 
 
 def is_in(table: pd.DataFrame, other: pd.DataFrame, columns: list[str]) -> np.ndarray:
@@ -41,7 +48,8 @@ def outcomes(
     """
     answerable = np.flatnonzero(is_in(test, train, ["transformation"]))
     items = test.assign(item=range(len(test)), new=~is_in(test, train, QUESTION))
-    gold, tables = test["derived"].to_numpy(), []
+    gold = test["derived"].to_numpy()
+    tables = []
     for system, ranking in rankings.items():
         ranking = ranking[ranking["row"].isin(answerable)]
         first = ranking[ranking["rank"] == 1].set_index("row")["derived"]
@@ -52,4 +60,15 @@ def outcomes(
         table["edit distance"] = process.cpdist(answer, gold, scorer=Levenshtein.distance)
         table["top 10"] = table["item"].isin(ranking["row"][right])
         tables.append(table)
+    return pd.concat(tables, ignore_index=True)
+
+
+def over_seeds(
+    rank: Callable[[int], Mapping[str, pd.DataFrame]],
+    seeds: Iterable[int],
+    train: pd.DataFrame,
+    test: pd.DataFrame,
+) -> pd.DataFrame:
+    """The `outcomes` of the rankings that `rank` gives for each seed."""
+    tables = [outcomes(rank(seed), train, test).assign(seed=seed) for seed in seeds]
     return pd.concat(tables, ignore_index=True)

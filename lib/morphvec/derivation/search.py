@@ -91,7 +91,8 @@ def run(
     The probability of a letter that is not `allowed` is lost. With `renormalize`, the others share it.
     """
     waiting = {row: next(search) for row, search in enumerate(searches)}
-    words, states = [], []
+    words = []
+    states = []
     while waiting:
         asked = [(row, prefix) for row, prefixes in waiting.items() for _, prefix in prefixes]
         states += [(row, prefix, cost) for row in waiting for cost, prefix in waiting[row]]

@@ -10,7 +10,9 @@ from morphvec.cache import cached, progress
 from morphvec.derivation.search import Model
 from morphvec.vectors.repeatable import repeatable
 
-_EMBEDDING, _STATE, _BATCH = 20, 40, 32
+_EMBEDDING = 20
+_STATE = 40
+_BATCH = 32
 _MOST_EXAMPLES = 200_000  # in all epochs together
 _UNKNOWN = 1  # 0 pads, and in the output also starts and ends a word
 
@@ -25,10 +27,12 @@ class Seq(nn.Module):
         read = sorted(set("".join(pairs["base"])) | {f"<{tag}>" for tag in pairs["transformation"]})
         self.symbols = {symbol: number for number, symbol in enumerate(read, _UNKNOWN + 1)}
         self.read = nn.Embedding(len(read) + 2, _EMBEDDING)
-        self.forwards, self.backwards = (nn.LSTM(_EMBEDDING, _STATE) for _ in range(2))
+        self.forwards = nn.LSTM(_EMBEDDING, _STATE)
+        self.backwards = nn.LSTM(_EMBEDDING, _STATE)
         self.written = nn.Embedding(len(self.alphabet), _EMBEDDING)
         self.decoder = nn.LSTM(_EMBEDDING, _STATE)
-        self.key, self.query = nn.Linear(2 * _STATE, _STATE), nn.Linear(_STATE, _STATE)
+        self.key = nn.Linear(2 * _STATE, _STATE)
+        self.query = nn.Linear(_STATE, _STATE)
         self.attend = nn.Linear(_STATE, 1, bias=False)
         self.output = nn.Sequential(
             nn.Linear(3 * _STATE, 2 * _STATE),
@@ -47,11 +51,11 @@ class Seq(nn.Module):
         """The states, their keys for attention, and the padding: all by position and then item."""
         padded = pad_sequence(inputs)
         places = torch.arange(len(padded))[:, None]
-        mirror = ((padded > 0).sum(0) - 1 - places).clamp(0), torch.arange(len(inputs))
-        ahead, back = (
-            self.forwards(self.read(padded))[0],
-            self.backwards(self.read(padded[mirror]))[0],
-        )
+        lengths = (padded > 0).sum(0)
+        # An index that turns each word round, and leaves its padding at the end.
+        mirror = ((lengths - 1 - places).clamp(0), torch.arange(len(inputs)))
+        ahead, _ = self.forwards(self.read(padded))
+        back, _ = self.backwards(self.read(padded[mirror]))
         states = torch.cat([ahead, back[mirror]], 2)
         return states, self.key(states), padded == 0
 
@@ -63,12 +67,13 @@ class Seq(nn.Module):
         hidden, after = self.decoder(self.written(previous), state or self.start(memory))
         energy = self.attend(torch.tanh(keys + self.query(hidden)[:, None]))[..., 0]
         weights = energy.masked_fill(padding, -torch.inf).softmax(1)
-        return self.output(
-            torch.cat([hidden, torch.einsum("tsb,sbd->tbd", weights, states)], 2)
-        ), after
+        attended = torch.einsum("tsb,sbd->tbd", weights, states)
+        return self.output(torch.cat([hidden, attended], 2)), after
 
     def start(self, memory: tuple[Tensor, ...]) -> tuple[Tensor, Tensor]:
-        return (memory[0][:1, :, _STATE:].contiguous(),) * 2
+        """The decoder starts from the backward encoder's state at the first letter."""
+        state = memory[0][:1, :, _STATE:].contiguous()
+        return state, state
 
     @torch.no_grad()
     def model(self, questions: pd.DataFrame) -> Model:
@@ -92,7 +97,7 @@ class Seq(nn.Module):
         return chances
 
 
-@cached(1, "torch")
+@cached("torch")
 def seq_weights(pairs: pd.DataFrame, seed: int, epochs: int) -> dict[str, np.ndarray]:
     """Adam, on batches of words of about one length."""
     with repeatable(seed):

@@ -22,6 +22,7 @@ _CHAINS = [
 _HINTS = ["any base", "start 1", "ending 1", "ending 2", "ending 3", "shape", "last vowel"]
 _USUAL = 4  # so many of a hint's commonest rules may make a word that no list attests
 _BACKOFF = 3  # a shorter context weighs as much as this many pairs
+_CLOSEST_KIN = 0.2  # what a pair is worth to another transformation with the very same affixes
 
 
 class Tally:
@@ -44,7 +45,9 @@ class Spelling:
     """
 
     def __init__(self, pairs: pd.DataFrame) -> None:
-        stems, words, kinds = (pairs[name].tolist() for name in ("stem", "word", "kind"))
+        stems = pairs["stem"].tolist()
+        words = pairs["word"].tolist()
+        kinds = pairs["kind"].tolist()
         self._vowels = find_vowels(stems + words)
         self._suffixes = Counter(rule.new_end for rule in map(align, stems, words))
         self.rules = list(map(self.align, stems, words))
@@ -66,14 +69,17 @@ class Spelling:
         return align(stem, word, self._suffixes)
 
     def _kinship(self, kinds: list[int]) -> np.ndarray:
-        """What a pair of one transformation is worth to another: up to 0.2, if their affixes agree."""
+        """What a pair of one transformation is worth to another. It is more if their affixes agree."""
         affixes = [f"{rule.new_start}-{rule.new_end[-3:]}" for rule in self.rules]
         counts = sparse.csr_array(
             (np.ones(len(kinds)), (kinds, pd.factorize(np.array(affixes))[0]))
         )
         profiles = normalize(counts.sqrt())
-        kinship = 0.2 * (profiles @ profiles.T).toarray() ** 4
-        return np.maximum(kinship * (kinship > 0.002), np.eye(len(kinship)))
+        cosines = (profiles @ profiles.T).toarray()
+        kinship = _CLOSEST_KIN * cosines**4  # the power leaves only those that are much alike
+        kinship[kinship <= _CLOSEST_KIN / 100] = 0
+        np.fill_diagonal(kinship, 1)
+        return kinship
 
     def _contexts(self, stem: str) -> dict[str, str]:
         shape = "".join("V" if letter in self._vowels else "C" for letter in stem)
@@ -155,7 +161,8 @@ def _rule_chances(counts: Counts) -> dict[str, np.ndarray]:
     for chain in _CHAINS:
         chance = overall
         for context in chain:
-            hits, pairs = others("with the rule", context), others("pairs", context)
+            hits = others("with the rule", context)
+            pairs = others("pairs", context)
             chance = (hits + _BACKOFF * chance) / (pairs + _BACKOFF)
             evidence[context] = np.log(chance + 1e-6)
     return evidence

@@ -14,9 +14,26 @@ from morphvec.cache import replacing
 from morphvec.errors import MorphvecError
 
 VERSION = 1
+_DAMAGE = (BadZipFile, BadStream, EOFError, LookupError, TypeError, ValueError)
+
+
+def _is_model(file: Path) -> bool:
+    """Whether a file is a saved model, and holds nothing else."""
+    try:
+        with ZipFile(file) as archive:
+            record = json.loads(archive.read("model.json"))
+            nothing_else = set(archive.namelist()) <= {"model.json", "vectors.npy"}
+        return nothing_else and {"version", "settings", "pairs"} <= set(record)
+    except (OSError, *_DAMAGE):
+        return False
 
 
 def write(file: Path, pairs: pd.DataFrame, vectors: KeyedVectors | None, **settings: Any) -> None:
+    if file.is_file() and file.stat().st_size and not _is_model(file):
+        raise MorphvecError(
+            f"{file} exists and is not a saved model, so it is left as it is. Choose another name, "
+            "such as 'model.zip'."
+        )
     record = {"version": VERSION, "settings": settings, "pairs": pairs.to_dict("list")}
     try:
         with replacing(file) as draft, ZipFile(draft, "w") as archive:
@@ -45,7 +62,7 @@ def read(file: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
                 return pd.DataFrame(record["pairs"]), settings
     except OSError as error:
         raise MorphvecError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
-    except (BadZipFile, BadStream, LookupError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise MorphvecError(
             f"{file} is damaged, or DerivationModel.save did not write it. Fit and save the model "
             "again. For a table of pairs, use morphvec.read_derivations."

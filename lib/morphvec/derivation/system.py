@@ -34,7 +34,7 @@ def ranked(table: pd.DataFrame, top: int = 10) -> pd.DataFrame:
     return best.assign(rank=best.groupby("row").cumcount() + 1).reset_index(drop=True)
 
 
-@cached(1, "torch", "wordfreq")
+@cached("torch", "wordfreq")
 def seq_search(
     train: pd.DataFrame,
     questions: pd.DataFrame,
@@ -52,12 +52,13 @@ def seq_search(
         return search.run(model, network.alphabet, searches, allowed, renormalize)
 
 
-@cached(1, "torch", "spacy")
+@cached("torch", "spacy")
 def dist_search(
     train: pd.DataFrame, questions: pd.DataFrame, seed: int = 0
 ) -> dict[str, pd.DataFrame]:
     """DIST's ranking by cosine and by CSLS, each with and without the four-letter filter."""
-    space, bases = words.english_vectors(), questions["base"]
+    space = words.english_vectors()
+    bases = questions["base"]
     plain = dist.nearest(dist.predict(train, questions, space, seed), bases, space)
     filtered = {f"{name}, filtered": dist.filtered(near, bases) for name, near in plain.items()}
     return {name: ranked(near) for name, near in (plain | filtered).items()}
@@ -70,7 +71,8 @@ def rescore(
     counted = words.frequencies(language) if language else {}
     zipf = [counted.get(words.fold(word, language), 0) for word in ranking["derived"]]
     features = np.c_[ranking["score"].clip(-30), zipf]
-    held, right = ranking["row"].isin(gold.index), ranking["derived"] == ranking["row"].map(gold)
+    held = ranking["row"].isin(gold.index)
+    right = ranking["derived"] == ranking["row"].map(gold)
     features = StandardScaler().fit(features[held]).transform(features)
     network = MLPClassifier((4,), "tanh", learning_rate_init=0.02, random_state=seed)
     for _ in range(30):
@@ -83,14 +85,38 @@ def aggregate(spelt: pd.DataFrame, located: pd.DataFrame, gold: pd.Series) -> pd
 
     It learns on those of `gold`'s rows where just one of the two is right.
     """
-    tops = [table[table["rank"] == 1].set_index("row") for table in (spelt, located)]
-    both = tops[0].join(tops[1], how="inner", lsuffix="1", rsuffix="2")
-    first, second = (both[name] == gold.reindex(both.index) for name in ("derived1", "derived2"))
-    chosen, telling = tops[1].index.difference(tops[0].index), first != second
-    if second[telling].nunique() == 2:
-        scores = StandardScaler().fit_transform(both[["score1", "score2"]])
-        choice = LogisticRegression().fit(scores[telling], second[telling])
-        chosen = chosen.union(both.index[choice.predict(scores)])
-    return ranked(
-        pd.concat([spelt[~spelt["row"].isin(chosen)], located[located["row"].isin(chosen)]])
-    )
+    by_seq = spelt[spelt["rank"] == 1].set_index("row")
+    by_dist = located[located["rank"] == 1].set_index("row")
+    both = by_seq.join(by_dist, how="inner", lsuffix=" seq", rsuffix=" dist")
+    answers = gold.reindex(both.index)
+    dist_right = both["derived dist"] == answers
+    telling = dist_right != (both["derived seq"] == answers)
+    from_dist = by_dist.index.difference(by_seq.index)
+    if dist_right[telling].nunique() == 2:
+        scores = StandardScaler().fit_transform(both[["score seq", "score dist"]])
+        choice = LogisticRegression().fit(scores[telling], dist_right[telling])
+        from_dist = from_dist.union(both.index[choice.predict(scores)])
+    parts = [spelt[~spelt["row"].isin(from_dist)], located[located["row"].isin(from_dist)]]
+    return ranked(pd.concat(parts))
+
+
+def ask(test: pd.DataFrame, dev: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+    """The questions of the test and then of the held-out pairs, and the answers to the latter."""
+    asked = pd.concat([test, dev], ignore_index=True)
+    return asked[["base", "transformation"]], asked["derived"][len(test) :]
+
+
+@cached("scikit-learn", "torch", "wordfreq", "spacy")
+def combinations(
+    train: pd.DataFrame, dev: pd.DataFrame, test: pd.DataFrame, seed: int, language: str | None
+) -> dict[str, pd.DataFrame]:
+    """The ranking of each combination of the paper's parts, by its name."""
+    questions, gold = ask(test, dev)
+    located = dist_search(train, questions, seed)["cosine, filtered"]
+    spelt = {}
+    for name, dictionary in {"": None, "+DICT": "large"}.items():
+        spelt[name], _ = seq_search(train, questions, seed, dictionary=dictionary)
+        spelt[f"+FREQ{name}"] = rescore(spelt[name], gold, seed, language)
+    alone = {f"SEQ{name}": ranking for name, ranking in spelt.items()}
+    joined = {f"AGGR{name}": aggregate(ranking, located, gold) for name, ranking in spelt.items()}
+    return alone | {"DIST": located} | joined

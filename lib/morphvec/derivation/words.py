@@ -36,7 +36,7 @@ def headwords() -> frozenset[str]:
     return frozenset(SOURCES["unix-words"].files()[0].read_text("ascii").split())
 
 
-@cached(1, "spacy")
+@cached("spacy")
 def _lower_case_vectors() -> tuple[list[str], dict[str, int], np.ndarray]:
     import spacy
 

@@ -26,9 +26,8 @@ def derivations(model: DerivationModel, base: str) -> Axes:
     title = f"What {base} would give, if it could undergo each transformation"
     if base not in model.lexicon:
         title += ". No word list has this base"
-    if unfit := [
-        KINDS.get(name, name) for name in names if name not in set(best["transformation"])
-    ]:
+    answered = set(best["transformation"])
+    if unfit := [KINDS.get(name, name) for name in names if name not in answered]:
         title += f". No rule fits it for: {', '.join(unfit)}"
     labels = best["transformation"].replace(KINDS) + ": " + best["derived"]
     shares = best["score"].set_axis(labels + np.where(best["taught"], " (taught)", ""))

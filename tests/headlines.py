@@ -44,7 +44,8 @@ if __name__ == "__main__":
         spreads = runs.groupby(level=[0, 1, 2], sort=False).std()
         write_table(spreads.dropna().droplevel("place"), SPREAD)
     else:
-        new, old = tests_of(roots[0]), tests_of(PROJECT)
+        new = tests_of(roots[0])
+        old = tests_of(PROJECT)
         wrong = out_of_tolerance(new[COMPARED].stack(), old[COMPARED].stack(), tolerances(old))
         print(f"{len(wrong)} of {2 * len(old)} headline figures are out of tolerance.")
         sys.exit(wrong.to_string() if len(wrong) else 0)

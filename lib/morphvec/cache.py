@@ -161,10 +161,11 @@ def _noting_reads() -> Iterator[dict[str, str]]:
 def read_once[**P, R](reader: Callable[P, R]) -> Callable[P, R]:
     """`functools.cache` for a function that reads a source. Every call notes its checksums."""
 
-    @cache
-    def first(*args: Any, **kwargs: Any) -> tuple[R, dict[str, str]]:
+    def noting(*args: Any, **kwargs: Any) -> tuple[R, dict[str, str]]:
         with _noting_reads() as reads:
             return reader(*args, **kwargs), dict(reads)
+
+    first: Callable[..., tuple[R, dict[str, str]]] = cache(noting)
 
     @wraps(reader)
     def read(*args: P.args, **kwargs: P.kwargs) -> R:

@@ -113,9 +113,8 @@ def _parts_of_function(function: FunctionType) -> Iterator[Any]:
     for name, *members in code.mentions:
         value = scope[name] if name in scope else function.__globals__.get(name)
         if name == "__file__":  # it reads a file that lies beside its module
-            value = [
-                file for file in sorted(Path(value).parent.iterdir()) if file.name in code.strings
-            ]
+            beside = sorted(Path(str(value)).parent.iterdir())
+            value = [file for file in beside if file.name in code.strings]
         for member in members:
             if isinstance(value, ModuleType) and _is_own(value.__name__):
                 value = getattr(value, member, None)

@@ -13,6 +13,8 @@ from morphvec.commands.runner import defaults, find_notebooks, run_notebooks
 from morphvec.notebook.results import PROJECT
 from morphvec.vectors.contextual import REVISIONS, Encoder
 
+_WITH_ENCODERS = ["13", "14", "15"]  # a student who types a new sentence needs the encoder itself
+
 
 def pinned_environment() -> str:
     """This environment's packages at their versions, which the cache's keys depend on."""
@@ -37,7 +39,7 @@ def prepare(folder: Path, names: Sequence[str] = ()) -> None:
     for profile, files in chosen.items():
         with TemporaryDirectory() as scratch:
             run_notebooks(files, {"profile": [profile]}, Path(scratch))
-    if any(Path(file).name[:2] in ("13", "14") for file in chosen.get("full", ())):
+    if any(Path(file).name[:2] in _WITH_ENCODERS for file in chosen.get("full", ())):
         for name in REVISIONS:
             Encoder(name).keep()
     folder.mkdir(parents=True, exist_ok=True)

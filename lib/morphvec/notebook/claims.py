@@ -100,7 +100,8 @@ def compare(
         theirs = control.draws[0]
         difference = (outcomes - control).estimate
     else:
-        first, second = (pd.Series(side, dtype=float) for side in (outcomes, control))
+        first = pd.Series(outcomes, dtype=float)
+        second = pd.Series(control, dtype=float)
         estimate = stats.share if first.isin([0, 1]).all() else stats.mean
         ours = estimate(first, lexemes)
         theirs = second.mean()
@@ -108,9 +109,13 @@ def compare(
             difference = stats.mean(first - second.to_numpy(), lexemes)
         else:
             difference = stats.gap(first, second)
-    gap = dict(zip(("difference", "difference_low", "difference_high"), difference, strict=False))
-    named = str(control.name).removesuffix(" (control)")
-    return ours._asdict() | gap | {"control": theirs, "control_is": named}
+    return ours._asdict() | {
+        "control": theirs,
+        "control_is": str(control.name).removesuffix(" (control)"),
+        "difference": difference.value,
+        "difference_low": difference.low,
+        "difference_high": difference.high,
+    }
 
 
 @cache
@@ -127,7 +132,7 @@ def seed_spread(claim: str, measure: str, column: str = "difference") -> float:
 
 def judged(test: dict[str, Any]) -> dict[str, Any]:
     """A test with its verdict. With one seed, the difference's interval allows for other seeds."""
-    luck = 1.96 * seed_spread(test["claim"], test["measure"]) * (test["seeds"] == 1)
+    luck = 1.96 * seed_spread(test["claim"], test["measure"]) if test["seeds"] == 1 else 0
     middle = test["difference"]
     low = middle - np.hypot(middle - test["difference_low"], luck)
     high = middle + np.hypot(test["difference_high"] - middle, luck)
@@ -176,9 +181,8 @@ def decide(tests: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     tests = tests[tests["decides"]].reset_index(drop=True)
     strength = tests["verdict"].map(_WEAKEST_FIRST.index)
     choice = tests["choice"].fillna("")
-    weakest = [
-        strength[choice.isin([name, ""])].idxmin() for name in choice[choice != ""].unique()
-    ] or [strength.idxmin()]
+    choices = choice[choice != ""].unique().tolist() or [""]
+    weakest = [strength[choice.isin([name, ""])].idxmin() for name in choices]
     if tests["verdict"][weakest].nunique() > 1:
         return "depends", tests[choice != ""]
     return tests["verdict"][weakest[0]], tests.loc[weakest[:1]]

@@ -4,7 +4,6 @@ import ast
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from morphvec.errors import check_whole, unknown
@@ -25,13 +24,18 @@ _CHOICES = {"export": ["conllu", "csv"], "weighting": ["ppmi", "lmi"]}
 
 def assigned(cell: str) -> dict[str, str]:
     """The names that a cell assigns, each with the code of its value."""
+    try:
+        statements = ast.parse(re.sub(r"(?m)^[%!].*", "", cell)).body  # less IPython's own lines
+    except SyntaxError:
+        return {}
     values = {}
-    with suppress(SyntaxError):
-        for statement in ast.parse(re.sub(r"(?m)^[%!].*", "", cell)).body:
-            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
-                for target in getattr(statement, "targets", None) or [statement.target]:  # type: ignore[union-attr]
-                    if isinstance(target, ast.Name):
-                        values[target.id] = ast.unparse(statement.value)
+    for statement in statements:
+        match statement:
+            case ast.Assign(targets=targets, value=value):
+                names = [target.id for target in targets if isinstance(target, ast.Name)]
+                values |= dict.fromkeys(names, ast.unparse(value))
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+                values[name] = ast.unparse(value)
     return values
 
 
@@ -50,11 +54,9 @@ def _names(history: list[str]) -> list[str]:
 
 def find(values: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters among a notebook's `globals()`, checked. In other mappings, all plain values."""
-    given = {
-        name: values[name]
-        for name in (_names(values["In"]) if "In" in values else values)
-        if isinstance(values.get(name, ...), _PLAIN) and not name.startswith(("_", "PAPERMILL_"))
-    }
+    names = _names(values["In"]) if "In" in values else values  # IPython keeps the cells in `In`
+    public = [name for name in names if name in values and not name.startswith(("_", "PAPERMILL_"))]
+    given = {name: values[name] for name in public if isinstance(values[name], _PLAIN)}
     for name, value in given.items():
         if name in _COUNTS:
             check_whole(name, value, *_COUNTS[name])

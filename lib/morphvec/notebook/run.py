@@ -246,8 +246,8 @@ class Run:
     def conclude(self, **about: Any) -> None:
         """Write the tests, with `about` where they lack it, and give each claim's verdict."""
         _check_about(about)
-        usual = {"sign": 1, "decides": True, "coverage": 1, "seeds": len(self._used_seeds())}
-        usual |= {"notebook": self.notebook} | about
+        usual: dict[str, Any] = {"sign": 1, "decides": True, "coverage": 1}
+        usual |= {"seeds": len(self._used_seeds()), "notebook": self.notebook} | about
         tests = [
             claims.judge(usual | self._stated[test["claim"]] | test, *data)
             for test, data in self._tests.values()

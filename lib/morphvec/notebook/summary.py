@@ -118,10 +118,9 @@ def report(tests: pd.DataFrame, own: bool = True) -> str:
     known = {} if own else verdicts()
     lines = []
     for claim, rows in tests.groupby("claim", sort=False):
-        if _in_the_book(rows, known):
-            source, (verdict, deciding) = "In the full profile", known[claim]
-        else:
-            source, (verdict, deciding) = "In this run", _result(rows)
+        from_the_book = _in_the_book(rows, known)
+        verdict, deciding = known[claim] if from_the_book else _result(rows)
+        source = "In the full profile" if from_the_book else "In this run"
         lines.append(f"{claim}. {statement(rows)}. {source}: {verdict}.")
         for test in deciding.itertuples():
             lines.append(fill(evidence(test), 100, initial_indent="  - ", subsequent_indent="    "))

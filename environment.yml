@@ -21,6 +21,8 @@ dependencies:
   - nomkl  # OpenBLAS on every processor, and a smaller PyTorch
   - numba>=0.61,<1
   - numpy>=2,<3
+  - onnx>=1.17,<2
+  - onnxruntime >=1.20,<2 *cpu
   - pandas>=3,<4
   - pytorch-cpu>=2.5,<3
   - scikit-learn>=1.9,<2
@@ -28,14 +30,20 @@ dependencies:
   - statsmodels>=0.14.6,<1
   - transformers>=5,<6
   # text and data
+  - langcodes>=3.4,<4
   - lxml>=5
   - nltk_data>=2019.07.04  # Arm has only that build
   - openpyxl>=3.1,<4
   - rapidfuzz>=3.8,<4
+  - regex>=2024
   - smart_open>=7.3.1,<9
   - spacy>=3.8,<3.9
+  - spacy-model-de_core_news_md>=3.8,<3.9
   - spacy-model-de_core_news_sm>=3.8,<3.9
   - spacy-model-en_core_web_lg>=3.8,<3.9
+  - spacy-model-fi_core_news_md>=3.8,<3.9
+  - spacy-model-fr_core_news_md>=3.8,<3.9
+  - spacy-model-sl_core_news_md>=3.8,<3.9
   - wordfreq>=3.1,<4
   # caching, downloads and progress
   - filelock>=3.13,<5

@@ -17,6 +17,7 @@ _HOMES = {
     "write_review": "data.review",
     "DerivationModel": "derivation.model",
     "parse": "data.tagging",
+    "annotate": "recovery.model",
     "learn_cells": "recovery.model",
     "recover_cells": "recovery.model",
     "tag": "data.tagging",

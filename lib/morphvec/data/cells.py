@@ -266,3 +266,10 @@ def match(gold: str, cells: Iterable[str], language: str = "") -> list[str]:
     if not distances and language == "en" and gold in (PRESENT, IMPERATIVE):
         return match(PLAIN, cells)
     return [cell for cell, distance in distances.items() if distance == min(distances.values())]
+
+
+@cache
+def part_of_speech(cell: str) -> str:
+    """N, ADJ, V, PRO and so on. A label with none is a verb's by its tense, or a noun's by its case."""
+    parts = _values(cell).get("UPosTag", {""})
+    return next((part for part in ("V", "N") if part in parts), min(parts))

@@ -34,7 +34,7 @@ PROFILES = {
     "smoke": Profile(" ".join(BOOK), "framenet[600000]", "brown[400000]"),
     "seminar": Profile(_among("00 01 02 03 04 05 06 08 10 11 12 17 18 19"), "framenet"),
     "full": Profile(
-        _among("01 02 03 04 05 06 07 08 09 10 12 13 14 15 16 17 18 19"), "english-13m", seeds=3
+        _among("01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18 19"), "english-13m", seeds=3
     ),
     "full-gensim": Profile(_among("01 02 03 04 05 12 17"), "english-13m", trainer="gensim"),
 }

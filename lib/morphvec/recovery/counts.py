@@ -24,9 +24,10 @@ def _bound(parts: pd.DataFrame, side: int) -> pd.Series:
 
 def expected_counts(model: CellModel, corpus: Corpus, readings: pd.DataFrame) -> pd.DataFrame:
     """What `count_cells` gives, from a model and its `readings` of the syncretic tokens."""
-    certain = model.quick_readings(corpus, syncretic=False)
-    parts = pd.concat([readings, certain], ignore_index=True).dropna(subset="cell")
-    parts = parts.assign(lexeme=model.lexemes(corpus, parts), single=parts.index >= len(readings))
+    parts = model.all_readings(corpus).dropna(subset=["cell", "lexeme"])
+    parts = parts.assign(
+        single=~parts["token"].isin(readings["token"]) & (parts["probability"] > 0.5)
+    )
     sums = parts.groupby(["lexeme", "cell"])[["probability", "single"]].sum()
     tokens = sums["probability"]
     columns = {"tokens": tokens, "low": _bound(parts, -1), "high": _bound(parts, 1)}

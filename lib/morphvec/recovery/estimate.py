@@ -9,7 +9,7 @@ from morphvec import stats
 from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.tables import unambiguous
 from morphvec.recovery.labelling import CellModel
-from morphvec.recovery.learning import learn
+from morphvec.recovery.learning import QuickLearner, learn
 from morphvec.recovery.shape import patterns
 
 type HeldOut = tuple[pd.DataFrame, pd.DataFrame]
@@ -33,28 +33,32 @@ class SelfTest(NamedTuple):
         return not (self.tested >= 0.5 and self.accuracy.low > self.chance)
 
 
-def _held_out(model: CellModel, corpus: Corpus) -> HeldOut:
-    """The unambiguous tokens, and each cell's chance in their contexts.
+_UNTESTED = SelfTest(stats.Estimate(np.nan, np.nan, np.nan, 0), np.nan, 0)
 
-    The chances come from a learner that has met no token of the same lexeme in this text.
+
+def _held_out(model: CellModel, corpus: Corpus) -> HeldOut:
+    """The unambiguous tokens, and how well each cell suits their contexts.
+
+    That is said by a quick learner that has met no token of the same lexeme in this text.
     """
-    lexicon, contexts = model.state.lexicon, model.contexts(corpus)
-    lexemes = model.table.drop_duplicates("form").set_index("form")["lexeme"].reindex(lexicon.forms)
-    lexeme = np.append(pd.factorize(lexemes)[0], -1)
-    fold = np.where(lexeme < 0, -1, lexeme % _FOLDS)
-    cells = unambiguous(model.table).drop_duplicates("form").set_index("form")["cell"]
-    cell = cells.reindex([*lexicon.forms, None]).where(model.state.in_table() > 0.8)
-    tokens, chances = [], []
-    for number in range(_FOLDS):
-        state = learn(model.before, contexts, model.seed, hidden=fold == number)
-        places = np.flatnonzero((cell.notna().to_numpy() & (fold == number))[contexts.forms])
-        forms = contexts.forms[places]
-        tokens.append(pd.DataFrame({"lexeme": lexeme[forms], "cell": cell.to_numpy()[forms]}))
-        chances += [
-            state.suitability(clues) * state.base for _, clues in state.clues(contexts, places)
-        ]
-    by_cell = pd.DataFrame(np.concatenate(chances), columns=lexicon.cells)
-    return pd.concat(tokens, ignore_index=True), by_cell
+    table = model.table
+    forms = corpus.folded().astype("str")
+    lexeme_of = table.drop_duplicates("form").set_index("form")["lexeme"]
+    fold_of = pd.Series(pd.factorize(lexeme_of)[0] % _FOLDS, lexeme_of.index)
+    cell_of = unambiguous(table).drop_duplicates("form").set_index("form")["cell"]
+    answers = model.label_all(corpus)["cell"].reindex(forms.index)
+    cells = forms.map(cell_of).where(lambda cells: cells == answers)  # and so no homographs
+    tokens = []
+    suitabilities = []
+    for fold in range(_FOLDS):
+        hidden = fold_of.index[fold_of == fold].to_series()
+        learnt = learn(corpus, table, table["form"], model.seed, hidden)
+        learner = QuickLearner(table, learnt)
+        places = np.flatnonzero(cells.notna() & (forms.map(fold_of) == fold))
+        scores = learner.scores(learner.contexts(corpus).clues(places)[:, learnt.clues])
+        suitabilities.append(pd.DataFrame(scores, columns=learner.cells))
+        tokens.append(pd.DataFrame({"lexeme": forms[places].map(lexeme_of), "cell": cells[places]}))
+    return pd.concat(tokens, ignore_index=True), pd.concat(suitabilities, ignore_index=True)
 
 
 def _ask(pattern: tuple[str, ...], due: pd.Series, held_out: HeldOut) -> pd.DataFrame:
@@ -63,9 +67,9 @@ def _ask(pattern: tuple[str, ...], due: pd.Series, held_out: HeldOut) -> pd.Data
     A cell weighs as its `due` tokens, and within it a lexeme as the root of its own, so that *be*
     does not decide.
     """
-    tokens, chances = held_out
+    tokens, suitabilities = held_out
     asked = tokens[tokens["cell"].isin(due.index)]
-    right = chances.loc[asked.index, list(pattern)].idxmax(axis=1) == asked["cell"]
+    right = suitabilities.loc[asked.index, list(pattern)].idxmax(axis=1) == asked["cell"]
     root = asked.groupby(["cell", "lexeme"])["cell"].transform("size") ** -0.5
     weight = root / root.groupby(asked["cell"]).transform("sum") * asked["cell"].map(due)
     return asked.assign(weight=weight, right=weight * right, chance=weight / len(pattern))
@@ -78,19 +82,22 @@ def _weighted(values: np.ndarray, weights: np.ndarray, axis: int = -1) -> np.nda
 def self_test(model: CellModel, corpus: Corpus) -> SelfTest:
     """Estimate the accuracy with no gold: is *ate* taken for a preterit, if it could be *walked*?"""
     corpus = corpus.sample(_MOST_WORDS) if corpus.words > _MOST_WORDS else corpus
-    readings = model.quick_readings(corpus).dropna(subset="cell")
+    if model.table.empty:
+        return _UNTESTED
+    readings = model.readings(corpus).dropna(subset="cell")
     forms = corpus.folded()[readings["token"]].astype("str")
     readings["pattern"] = forms.map(patterns(model.table, forms)).to_numpy()
     sizes = readings.groupby("pattern")["probability"].sum().sort_values(ascending=False)
     held_out = _held_out(model, corpus)
-    counts, tests = held_out[0]["cell"].value_counts(), []
+    counts = held_out[0]["cell"].value_counts()
+    tests = []
     for pattern, size in sizes[sizes.cumsum() - sizes < _MAIN * sizes.sum()].items():
         due = readings[readings["pattern"] == pattern].groupby("cell")["probability"].sum()
-        due = due[counts.reindex(due.index, fill_value=0) >= _FEWEST]
+        due = due[due.index.isin(pattern) & (counts.reindex(due.index, fill_value=0) >= _FEWEST)]
         if len(due) > 1 and due.sum() >= _MOSTLY * size:
             tests.append(_ask(pattern, due * size / due.sum(), held_out))
     if not tests:
-        return SelfTest(stats.Estimate(np.nan, np.nan, np.nan, 0), np.nan, 0)
+        return _UNTESTED
     sums = pd.concat(tests).groupby("lexeme")[["right", "weight", "chance"]].sum()
     accuracy = stats.resample(
         _weighted, sums["right"] / sums["weight"], sums["weight"], paired=True

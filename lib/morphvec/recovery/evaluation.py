@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from morphvec import stats
+from morphvec.data.cells import agree, dimension, features, part_of_speech
 from morphvec.data.cells import match as match_cells
 from morphvec.data.corpus import Corpus
 from morphvec.data.export import is_gold
@@ -58,6 +59,52 @@ def score(
         lexeme=scored["form"].map(listed.groupby("form")["lexeme"].first()),
         correct=is_right(scored["cell"], scored["answers"]),
     )
+
+
+@cache
+def _case_and_number(cell: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Those of a noun or an adjective. Any other cell has neither."""
+    names = features(cell) if part_of_speech(cell) in ("N", "ADJ") else frozenset()
+    cases = frozenset(name for name in names if dimension(name) == "Case")
+    return cases, frozenset(name for name in names if dimension(name) == "Number")
+
+
+def has_case(cell: str) -> bool:
+    """Whether a cell is that of a noun or an adjective, and has a case."""
+    return bool(_case_and_number(cell)[0])
+
+
+def same_case_and_number(gold: str, cell: str) -> bool:
+    """Whether a noun's or an adjective's cell has the gold case, and the gold number if there is one."""
+    gold_cases, gold_numbers = _case_and_number(gold)
+    cases, numbers = _case_and_number(cell)
+    return bool(gold_cases & cases) and (not gold_numbers or bool(gold_numbers & numbers))
+
+
+def score_words(corpus: Corpus, labels: pd.DataFrame) -> pd.DataFrame:
+    """Every word, with its `gold` cell, its label from `annotate`, and whether that is `correct`.
+
+    It is correct if it has the gold cell's part of speech and conflicts with it in no dimension. A
+    word with no row has no cell, which is never correct. `lexeme` is what to resample.
+    """
+    words = corpus.tokens[corpus.word_mask()]
+    gold = words["cell"].where(is_gold(corpus)).astype("str")
+    scored = labels.reindex(index=words.index, columns=["cell", "probability"])
+    pairs = zip(gold.fillna(""), scored["cell"].fillna(""), strict=True)
+    return scored.assign(
+        form=corpus.folded().astype("str"),
+        gold=gold,
+        lexeme=words["lemma"].astype("str").fillna(words["form"].astype("str")),
+        correct=np.array([bool(true and cell) and agree(true, cell) for true, cell in pairs], bool),
+    )
+
+
+def score_all(corpus: Corpus, labels: pd.DataFrame) -> pd.DataFrame:
+    """Every noun and adjective with a gold case. It is `correct` if its case and number are."""
+    words = score_words(corpus, labels)
+    scored = words[np.array([has_case(cell) for cell in words["gold"].fillna("")], bool)]
+    right = map(same_case_and_number, scored["gold"], scored["cell"].fillna(""))
+    return scored.assign(correct=np.fromiter(right, bool))
 
 
 def controls(scored: pd.DataFrame) -> pd.DataFrame:

@@ -1,38 +1,48 @@
-"""`CellModel`: from what has been learnt to each token's probabilities, and its label."""
+"""`CellModel`: from a method's chances to the tables of readings and labels."""
 
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
+from morphvec.data.cells import part_of_speech
 from morphvec.data.corpus import Corpus
 from morphvec.data.readers.text import tokenize
 from morphvec.errors import check_kind
-from morphvec.recovery.contexts import Contexts
-from morphvec.recovery.learning import State
-from morphvec.recovery.lexicon import FIRST_CELL, NOUN, OTHER, shares
-from morphvec.recovery.priors import markedness
+from morphvec.recovery import settings
+from morphvec.recovery.forms import NO_CELL, is_spelt, rows_of
+from morphvec.recovery.method import Method
+from morphvec.recovery.tagging import Tagging
+from morphvec.recovery.twins import find_twins
 
-type Encoder = bool | str | os.PathLike[str] | None
-_TRUST = 0.6  # the power of a learnt prior: EM is surer of a form's mix than a new token warrants
-_WELL_SHOWN = 0.2  # the share of tokens that must show a contrast for it to be trusted in full
+_ALTERNATIVES = 3  # beside a label
+_PLAUSIBLE = 0.02  # the least chance of one
+
+
+def _missing_for_no_cell(cells: pd.Index) -> pd.api.extensions.ExtensionArray:
+    return cells.where(cells != NO_CELL).array
 
 
 @dataclass(frozen=True, eq=False)
 class CellModel:
-    """The quick learner after learning, with the encoder that is to refine its answers, if any."""
+    """A method that is ready to label, with the table and the corpus that it was made for."""
 
-    state: State
-    before: State  # what it knew before it read the corpus
+    method: Method
     table: pd.DataFrame
     corpus: Corpus
-    encoder: Encoder
+    corrections: pd.DataFrame  # of that corpus's tokens
     seed: int
-    # A huge table is cut to one corpus's lexemes. This then gives the model for another text.
-    for_text: Callable[[Corpus], "CellModel"] | None = None
+
+    @property
+    def cells(self) -> pd.Index:
+        """The cells that it can give."""
+        return self.method.cells[1:]
+
+    @property
+    def uses_tagger(self) -> bool:
+        """Whether the answers come from the tagger, which treebanks have taught."""
+        return isinstance(getattr(self.method, "method", self.method), Tagging)
 
     def as_corpus(self, text: Corpus | str) -> Corpus:
         """A corpus as it is, and a string as a text in the model's language."""
@@ -42,100 +52,170 @@ class CellModel:
         check_kind("corpus", text, Corpus, "read_corpus")
         return text
 
-    def _covering(self, corpus: Corpus) -> "CellModel":
-        if self.for_text is None or corpus is self.corpus:
-            return self
-        return replace(self.for_text(corpus), encoder=self.encoder)
+    def _corrected(self, corpus: Corpus) -> pd.Series:
+        """The user's cells, if this is the text that they corrected."""
+        tokens = self.corpus.tokens["form"]
+        same = len(self.corrections) and corpus.tokens["form"].equals(tokens)
+        return self.corrections["cell"] if same else self.corrections["cell"][:0]
 
-    def contexts(self, corpus: Corpus) -> Contexts:
-        """A corpus as this model sees it."""
-        return Contexts(corpus, self.state.lexicon, self.state.classes)
+    def _rows(self, corpus: Corpus) -> tuple[np.ndarray, pd.DataFrame]:
+        """Each token's form as a number, and the table's rows for those forms, commonest first."""
+        words = corpus.folded()
+        forms = words.cat.categories
+        rows = rows_of(self.table, forms)
+        rows = rows.iloc[np.argsort(-self.method.frequencies.expected(rows), kind="stable")]
+        rows = rows.drop_duplicates(["form", "cell"])
+        return words.cat.codes.to_numpy(), rows.assign(form=forms.get_indexer(rows["form"]))
 
-    def _weigh(self, forms: np.ndarray, places: np.ndarray, clues: csr_array) -> pd.DataFrame:
-        """The readings of the tokens at `places`: first as another word, and then in each cell.
+    def _lexemes(self, corpus: Corpus, tokens: np.ndarray, cells: pd.Series) -> pd.DataFrame:
+        """For some tokens in some cells: the `lexeme`, and whether that row is `listed`.
 
-        The less the text shows a cell apart from the likeliest one, the more their odds are left
-        to markedness. Otherwise EM grows sure of contrasts that it has made up.
+        Where the table has the form but not in that cell, it is the form's lexeme of that part of
+        speech.
         """
-        state = self.state
-        token, reading = state.lexicon.readings(forms[places])
-        cell, prior = state.lexicon.cell[reading], state.prior[reading]
-        suitability = state.suitability(clues)[token, cell].astype(float)
-        outside = np.bincount(token, shares(suitability * prior, token) * (cell < FIRST_CELL))
-        outside = outside.clip(max=1 - 1e-9)[token]
-        guess = markedness(state.lexicon.cells)[cell] * (cell >= FIRST_CELL)
-        learnt = suitability * (prior / guess.clip(1e-12)) ** _TRUST * (cell >= FIRST_CELL)
-        best = pd.Series(learnt * guess).groupby(token).idxmax().to_numpy(int)[token]
-        shown = (state.shown[cell[best], cell] / _WELL_SHOWN).clip(max=1)
-        among_cells = shares(guess * (learnt / learnt[best]) ** shown, token)
-        probability = np.where(cell == OTHER, outside, (1 - outside) * among_cells)
-        columns = {"token": places[token], "cell": state.lexicon.cells[cell]}
-        return pd.DataFrame(columns | {"probability": probability})[cell != NOUN]
+        form, rows = self._rows(corpus)
+        cell, labels = pd.factorize(pd.concat([rows["cell"], cells]).fillna(NO_CELL))
+        part = pd.factorize(labels.map(part_of_speech).where(labels != NO_CELL, "none"))[0][cell]
+        forms = np.concatenate([rows["form"], form[tokens]]).astype(np.int64) * len(labels)
+        found = []
+        for key in (forms + cell, forms + part):
+            listed, first = np.unique(key[: len(rows)], return_index=True)
+            found.append(np.append(first, -1)[pd.Index(listed).get_indexer(key[len(rows) :])])
+        row = np.where(found[0] < 0, found[1], found[0])
+        lexemes = rows["lexeme"].array.take(row, allow_fill=True)
+        return pd.DataFrame({"lexeme": lexemes, "listed": found[0] >= 0}, cells.index)
 
-    def quick_readings(self, corpus: Corpus, syncretic: bool = True) -> pd.DataFrame:
-        """The quick learner's `readings`: of the syncretic tokens, or else of the unambiguous."""
-        contexts, cells = self.contexts(corpus), self.state.lexicon.cell_counts()
-        places = np.flatnonzero((cells > 1 if syncretic else cells == 1)[contexts.forms])
-        batches = self.state.clues(contexts, places)
-        parts = [self._weigh(contexts.forms, *batch) for batch in batches]
-        return pd.concat(parts, ignore_index=True)
+    def _chances(
+        self, corpus: Corpus, places: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        spelt = is_spelt(corpus.tokens["form"].cat.categories)[corpus.tokens["form"].cat.codes]
+        for batch in self.method.read(corpus, places):
+            batch.chances[~spelt[batch.places]] = np.arange(len(self.method.cells)) == 0
+            yield batch.places, batch.chances
+
+    def _with_corrections(self, readings: pd.DataFrame, corrected: pd.Series) -> pd.DataFrame:
+        """The readings, in which each corrected token has just the user's."""
+        if corrected.empty:
+            return readings
+        certain = corrected.rename_axis("token").reset_index().assign(probability=1.0)
+        both = pd.concat([readings[~readings["token"].isin(corrected.index)], certain])
+        return both.sort_values("token", kind="stable", ignore_index=True)
+
+    def all_readings(self, text: Corpus | str) -> pd.DataFrame:
+        """The `probability` and `lexeme` of each likely `cell` of every `token` that is a word."""
+        corpus = self.as_corpus(text)
+        parts = []
+        for places, chances in self._chances(corpus, np.flatnonzero(corpus.word_mask())):
+            kept = chances * (chances >= settings.NEGLIGIBLE * chances.max(axis=1, keepdims=True))
+            parts.append(self._as_table(places, kept, kept > 0))
+        readings = self._with_corrections(
+            pd.concat(parts, ignore_index=True), self._corrected(corpus)
+        )
+        lexemes = self._lexemes(corpus, readings["token"].to_numpy(), readings["cell"])
+        return readings.assign(lexeme=lexemes["lexeme"])
+
+    def _as_table(self, places: np.ndarray, chances: np.ndarray, kept: np.ndarray) -> pd.DataFrame:
+        row, column = kept.nonzero()
+        weights = chances[row, column].astype(float)
+        return pd.DataFrame(
+            {
+                "token": places[row],
+                "cell": _missing_for_no_cell(self.method.cells).take(column),
+                "probability": weights / np.bincount(row, weights)[row],
+            }
+        )
 
     def readings(self, text: Corpus | str) -> pd.DataFrame:
-        """The `probability` of each `cell` of each syncretic `token`. Another word has no cell."""
+        """The `probability` of each `cell` of each syncretic `token`.
+
+        A part of speech that the table lacks counts as another word, which has no cell.
+        """
         corpus = self.as_corpus(text)
-        model = self._covering(corpus)
-        readings = model.quick_readings(corpus)
-        if not self.encoder or readings.empty:
-            return readings
-        from morphvec.recovery.encoded import refine
-
-        return refine(corpus, model.table, readings, self.encoder, self.seed)
-
-    def lexemes(self, corpus: Corpus, readings: pd.DataFrame) -> pd.Series:
-        """The lexeme of each reading. Of several with that form in that cell, it is the commonest."""
-        lexicon = self.state.lexicon
-        form = lexicon.look_up(corpus.folded())[readings["token"]].astype(int)
-        cell = lexicon.number(readings["cell"])
-        width = len(lexicon.cells)
-        reading = (lexicon.form * width + lexicon.cell).searchsorted(form * width + cell)
-        names = lexicon.lexemes[self.state.lexeme[reading].clip(0)]
-        return pd.Series(names, readings.index).where(readings["cell"].notna())
+        form, rows = self._rows(corpus)
+        cells = self.method.cells
+        rows = rows[rows["form"].duplicated(keep=False)]
+        places = np.flatnonzero(np.isin(form, rows["form"]))
+        listed = rows["form"].to_numpy(np.int64) * len(cells) + cells.get_indexer(rows["cell"])
+        parts_of_speech = set(map(part_of_speech, self.table["cell"].unique()))
+        outside = ~cells.map(part_of_speech).isin(parts_of_speech) & (cells != NO_CELL)
+        parts = []
+        for tokens, chances in self._chances(corpus, places):
+            chances[:, 0] += chances[:, outside].sum(axis=1)
+            chances[:, outside] = 0
+            keys = form[tokens, None].astype(np.int64) * len(cells) + np.arange(len(cells))
+            kept = np.isin(keys, listed) | (chances >= settings.NEGLIGIBLE) | (cells == NO_CELL)
+            parts.append(self._as_table(tokens, chances, kept))
+        corrected = self._corrected(corpus)
+        readings = pd.concat(parts, ignore_index=True)
+        return self._with_corrections(readings, corrected[corrected.index.isin(places)])
 
     def choose(self, corpus: Corpus, readings: pd.DataFrame) -> pd.DataFrame:
         """The labels that follow from a table such as `readings` gives."""
-        cells = readings.dropna(subset="cell")
-        by_token = cells.groupby("token")["probability"]
-        in_table, best = by_token.sum(), cells.loc[by_token.idxmax()]
-        best = best.assign(lexeme=self.lexemes(corpus, best)).set_index("token")
+        token, tokens = pd.factorize(readings["token"].to_numpy(), sort=True)
+        chances = readings["probability"].to_numpy()
+        named = readings["cell"].notna().to_numpy()
+        in_table = np.bincount(token, chances * named, len(tokens))
+        order = np.lexsort([-np.where(named, chances, -1), token])
+        best = order[token[order].searchsorted(range(len(tokens)))]
         homograph = (1 - in_table).clip(0, 1)
+        cells = pd.Series(readings["cell"].array[best], tokens).mask(homograph > 0.5)
         labels = {
-            "form": corpus.tokens["form"].iloc[best.index].astype("str"),
-            "cell": best["cell"].mask(homograph > 0.5),
-            "probability": (best["probability"] / in_table).mask(homograph > 0.5, homograph),
-            "lexeme": best["lexeme"].mask(homograph > 0.5),
+            "form": corpus.tokens["form"].iloc[tokens].astype("str"),
+            "cell": cells,
+            "probability": np.where(cells.isna(), homograph, chances[best] / in_table.clip(1e-12)),
+            "lexeme": self._lexemes(corpus, tokens, cells)["lexeme"],
             "homograph": homograph,
         }
-        return pd.DataFrame(labels).rename_axis(None)
+        return pd.DataFrame(labels)
 
     def label(self, text: Corpus | str) -> pd.DataFrame:
         """What `recover_cells` gives, and `homograph`: the chance that the token is another word."""
         corpus = self.as_corpus(text)
-        model = self._covering(corpus)
-        return model.choose(corpus, model.readings(corpus))
+        labels = self.choose(corpus, self.readings(corpus))
+        corrected = self._corrected(corpus)
+        if len(corrected):
+            sources = self._sources(corpus, labels.index.to_numpy(), labels["cell"])
+            return labels.assign(source=sources["source"])
+        return labels
+
+    def _sources(self, corpus: Corpus, tokens: np.ndarray, cells: pd.Series) -> pd.DataFrame:
+        """The `lexeme` of each label, and its `source`."""
+        found = self._lexemes(corpus, tokens, cells)
+        source = np.where(found["listed"], "table", "guess").astype(object)
+        source[np.isin(tokens, self._corrected(corpus).index)] = "correction"
+        return found.assign(source=pd.array(source, dtype="str"))[["lexeme", "source"]]
+
+    def label_all(self, text: Corpus | str) -> pd.DataFrame:
+        """What `annotate` gives."""
+        corpus = self.as_corpus(text)
+        names = self.method.cells.where(self.method.cells != NO_CELL, "no cell")
+        parts = []
+        for places, chances in self._chances(corpus, np.flatnonzero(corpus.word_mask())):
+            ranked = np.argsort(-chances, axis=1, kind="stable")[:, : 1 + _ALTERNATIVES]
+            likeliest = np.take_along_axis(chances, ranked, axis=1)
+            others = np.where(likeliest >= _PLAUSIBLE, ranked, -1)[:, 1:]
+            kind, kinds = pd.factorize(
+                pd.MultiIndex.from_arrays([*others.T, np.full(len(others), -1)])
+            )
+            spelt = [" | ".join(names[n] for n in each if n >= 0) for each in kinds]
+            columns = {
+                "cell": _missing_for_no_cell(self.method.cells).take(ranked[:, 0]),
+                "probability": likeliest[:, 0].astype(float).clip(max=1),
+                "alternatives": pd.array(spelt, dtype="str").take(kind),
+            }
+            parts.append(pd.DataFrame(columns, places))
+        labels = pd.concat(parts)
+        corrected = self._corrected(corpus)
+        if len(corrected):
+            certain = corrected.to_frame().assign(probability=1.0, alternatives="")
+            labels = pd.concat(
+                [labels.drop(corrected.index, errors="ignore"), certain]
+            ).sort_index()
+        tokens = labels.index.to_numpy()
+        labels = labels.join(self._sources(corpus, tokens, labels["cell"])).rename_axis(None)
+        labels["form"] = corpus.tokens["form"].iloc[tokens].astype("str")
+        return labels[["form", "cell", "probability", "lexeme", "source", "alternatives"]]
 
     def twins(self, corpus: Corpus) -> pd.DataFrame:
-        """Each `cell` and `twin` that the quick learner cannot tell apart, with the tokens at stake."""
-        lexicon = self.state.lexicon
-        counts = np.bincount(lexicon.look_up(corpus.folded()), minlength=len(lexicon.forms) + 1)
-        readings = pd.DataFrame({"form": lexicon.form, "cell": lexicon.cell})
-        readings = readings.assign(
-            tokens=(counts * self.state.in_table()).round().astype(int)[lexicon.form]
-        ).query("tokens > 0")
-        followers = readings.assign(twin=readings["cell"], cell=self.state.twin[readings["cell"]])
-        shared = followers.query("cell != twin").merge(readings)
-        pairs = shared.groupby(["cell", "twin"], as_index=False)["tokens"].sum()
-        guess = markedness(lexicon.cells)
-        odds = guess[pairs["twin"]] / guess[pairs["cell"]]
-        order = np.argsort(-pairs["tokens"] * np.minimum(odds, 1 / odds), kind="stable")
-        named = pairs.assign(cell=lexicon.cells[pairs["cell"]], twin=lexicon.cells[pairs["twin"]])
-        return named.iloc[order].reset_index(drop=True)
+        """Each `cell` and `twin` that no form of the text tells apart, with the `tokens` at stake."""
+        return find_twins(self.as_corpus(corpus), self.table, self.method.frequencies)

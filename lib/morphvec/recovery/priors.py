@@ -1,89 +1,83 @@
-"""What the counts of forms say before any context is read."""
+"""A form's prior: how its tokens divide among the cells, before any context is read."""
 
-from math import prod
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc
+from scipy.sparse import csr_array
 
-from morphvec.data.cells import features
-from morphvec.recovery.lexicon import FIRST_CELL, NOUN, OTHER, Lexicon, shares
-
-# A cell with one of these features is taken to be so much rarer, until the text says more.
-_MARKED = {"PL": 0.5, "DU": 0.03, "1": 0.3, "2": 0.1, "SBJV": 0.05, "IMP": 0.1, "VOC": 0.03}
-_MARKED |= {"DAT": 0.5, "INS": 0.5, "NEUT": 0.6, "CMPR": 0.1, "SPRL": 0.1}
-_DOUBT = 2  # how much that guess weighs against the counts of forms, which are a weak guide
-_LIKENESS = 2  # how closely lexemes keep to their cells' usual shares: a beta's concentration
-_HOMOGRAPH = 0.02  # the odds that a form of unsurprising frequency is another word
-_NOUN_ODDS = 1.0  # the odds that a form is a noun, if there is a noun of its spelling
+from morphvec.recovery import settings
+from morphvec.recovery.endings import Endings
+from morphvec.recovery.forms import NO_CELL, among, cells_of, is_spelt, rows_of
+from morphvec.recovery.frequencies import Frequencies
+from morphvec.recovery.regression import normalised
 
 
-def markedness(cells: pd.Index) -> np.ndarray:
-    """For each cell of a lexicon, its frequency as guessed from its features."""
-    named = (sorted(features(cell)) for cell in cells[FIRST_CELL:])
-    return np.array(
-        [1] * FIRST_CELL + [prod(_MARKED.get(part, 1) for part in own) for own in named]
-    )
+def _listed_share(listing: Endings, words: pd.Index) -> np.ndarray:
+    """For each word, the share that the table lists of the text's words that end like it."""
+    # A text has about a tenth as many words with an ending as a table has.
+    shares = listing.shares(words, 10 * settings.BACKOFF).toarray()[:, 1]
+    return shares.clip(settings.NEGLIGIBLE, 1 - settings.NEGLIGIBLE)
 
 
-def _divide_counts(
-    lexicon: Lexicon, counts: np.ndarray, variant: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each entry's part of its form's tokens, and the part of its lexeme's that it is due.
+class Priors(NamedTuple):
+    """What a table and the counts of one text say of any form.
 
-    An entry is expected as often as its lexeme's frequency times its cell's. A form's tokens are
-    divided in that proportion, and the two frequencies are estimated anew from the parts.
+    A listed form goes by its rows of the table, and any other by its ending. Either may be a word
+    with no cell.
     """
-    lexeme, reading = lexicon.entries
-    form, cell = lexicon.form[reading], lexicon.cell[reading]
-    guess = markedness(lexicon.cells)[cell] * variant
-    sizes, usual = np.ones(len(lexeme)), guess
-    for _ in range(10):
-        parts = shares(sizes * usual, form)
-        tokens = np.bincount(lexeme, parts * counts[form]) + 0.1
-        sizes = (tokens / np.bincount(lexeme, usual))[lexeme]
-        damping = (tokens**-0.5)[lexeme]  # or a few frequent lexemes would decide
-        seen = np.bincount(cell, damping * parts * counts[form])
-        expected = np.bincount(cell, damping * sizes * guess)
-        doubt = _DOUBT * expected + 1
-        usual = guess * ((seen + doubt) / (expected + doubt))[cell]
-    return parts, shares(usual, lexeme)
 
+    cells: pd.Index
+    frequencies: Frequencies
+    homographs: pd.Series  # for listed forms, the odds of no cell
+    endings: Endings  # of the table's forms, by cell
+    listing: Endings  # of the text's words, by whether the table lists them
+    complete: float  # the share that it lists, of the words that it could list
+    rates: pd.Series  # each word's share of the text
 
-def _plausibility(
-    lexicon: Lexicon, counts: np.ndarray, parts: np.ndarray, due: np.ndarray
-) -> np.ndarray:
-    """For each form, the chance that a lexeme would give it as many of its tokens as it seems to.
+    @classmethod
+    def estimate(cls, table: pd.DataFrame, counts: pd.Series) -> "Priors":
+        """From a table, and the `counts` of a text's forms."""
+        labels = table["cell"].unique()
+        cells = cells_of(labels)
+        frequencies = Frequencies.estimate(table, cells, counts)
+        # Dutch *niet* ("not") is frequent, while no other form of *nieten* ("to staple") occurs.
+        # A table that lists the words with no cell needs no such guess.
+        homographs = settings.HOMOGRAPH * frequencies.excess.clip(1) * (NO_CELL not in labels)
 
-    Dutch *niet* ("not") is frequent, while the other forms of *nieten* ("to staple") never occur.
-    """
-    lexeme, form = lexicon.entries[0], lexicon.form[lexicon.entries[1]]
-    pair, tokens = pd.factorize(lexeme * len(counts) + form)[0], parts * counts[form]
-    taken = np.bincount(pair, tokens)[pair] / (np.bincount(lexeme, tokens)[lexeme] + 1)
-    due = np.bincount(pair, due)[pair].clip(max=0.999)
-    chances = betainc(_LIKENESS * (1 - due), _LIKENESS * due, 1 - taken)
-    return np.bincount(form, parts * chances, len(counts)) + 1e-6
-
-
-def from_counts(lexicon: Lexicon, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each reading: its share of its form's tokens, its likeliest lexeme, and its variant's share.
-
-    Variants are the forms of one lexeme in one cell, such as *burned* and *burnt*.
-    """
-    lexeme, reading = lexicon.entries
-    slot = pd.factorize(lexeme * len(lexicon.cells) + lexicon.cell[reading])[0]
-    variant = shares(counts[lexicon.form[reading]] + 0.5, slot)
-    parts, due = _divide_counts(lexicon, counts, variant)
-    odds = np.bincount(reading, parts, len(lexicon.form))
-    odds[lexicon.cell == OTHER] = _HOMOGRAPH / _plausibility(lexicon, counts, parts, due)
-    if NOUN in lexicon.cell:  # then a past form is a verb or a noun: *tired* stays a participle
-        past = lexicon.number(
-            cell for cell in lexicon.cells[FIRST_CELL:] if "PST" in features(cell)
+        words = counts.index[is_spelt(counts.index)]
+        listed = among(words, rows_of(table, words)["form"])
+        listing = Endings.count(words, listed.astype(int), 2)
+        # The words that end as listed ones do show how complete it is (Elkan and Noto 2008).
+        complete = _listed_share(listing, words[listed]).mean()
+        endings = Endings.of_table(table, cells)
+        return cls(
+            cells, frequencies, homographs, endings, listing, complete, counts / counts.sum()
         )
-        past_forms = lexicon.form[np.isin(lexicon.cell, past)]
-        odds[(lexicon.cell == OTHER) & np.isin(lexicon.form, past_forms)] = 0
-        odds[lexicon.cell == NOUN] = _NOUN_ODDS
-    likeliest = pd.Series(parts).groupby(reading).idxmax()
-    lexemes, variants = -1 - lexicon.cell, np.ones(len(odds))
-    lexemes[likeliest.index], variants[likeliest.index] = lexeme[likeliest], variant[likeliest]
-    return shares(odds, lexicon.form), lexemes, variants
+
+    def of(self, forms: pd.Index, table: pd.DataFrame) -> csr_array:
+        """The prior of each of some distinct forms, with a column for each cell."""
+        shape = len(forms), len(self.cells)
+        rows = rows_of(table, forms)
+        places = forms.get_indexer(rows["form"]), self.cells.get_indexer(rows["cell"])
+        from_table = csr_array((self.frequencies.expected(rows), places), shape)
+
+        unlisted = np.flatnonzero(~among(forms, rows["form"]) & is_spelt(forms))
+        guesses = self.endings.shares(forms[unlisted], settings.BACKOFF)
+        guesses = (guesses * self.frequencies.cells.to_numpy()).tocoo()
+        from_ending = csr_array((guesses.data, (unlisted[guesses.row], guesses.col)), shape)
+
+        odds = self.homographs.reindex(forms, fill_value=settings.HOMOGRAPH).to_numpy(copy=True)
+        odds[unlisted] = self._odds_of_no_cell(forms[unlisted])
+        no_cell = csr_array(odds[:, None])
+        no_cell.resize(shape)
+        return normalised(normalised(from_table + from_ending) + no_cell)
+
+    def _odds_of_no_cell(self, unlisted: pd.Index) -> np.ndarray:
+        """High for a word that ends as few listed words do, and for a short and frequent one."""
+        listed = _listed_share(self.listing, unlisted)
+        could_be_listed = listed / (1 - listed) * (1 - self.complete) / self.complete
+        by_ending = (1 / could_be_listed - 1).clip(5 * settings.HOMOGRAPH)
+        shortness = 2.0 ** (5 - unlisted.str.len().to_numpy())
+        rates = self.rates.reindex(unlisted, fill_value=0).to_numpy()
+        return by_ending + settings.FUNCTION_WORD * rates * shortness

@@ -1,50 +1,58 @@
 """Twins: cells that nothing in a text tells apart, as Dutch's infinitive and present plural."""
 
-from functools import cache
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from morphvec.data.cells import features
-from morphvec.recovery.lexicon import FIRST_CELL, Lexicon
+from morphvec.data.corpus import Corpus
+from morphvec.recovery.forms import count_forms, rows_of
+from morphvec.recovery.frequencies import Frequencies, shares
 
 _STRAY = 2  # so many tokens show nothing
 _LEAST = 0.005  # the share of its tokens in which a cell must be shown apart from another
 
 
-def compare_cells(lexicon: Lexicon, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each two cells, the share of tokens that show them apart; and each cell's twin.
+def find_twins(corpus: Corpus, table: pd.DataFrame, frequencies: Frequencies) -> pd.DataFrame:
+    """Each `cell` and its rarer `twin`, with the `tokens` of the forms that fill both.
 
-    `tokens` are those expected of each reading. The text may show the difference, or a part of it,
-    in any pair of cells: *mangerai* and *mangeras* show 1 against 2. A cell's twin is a commoner
-    one that nothing tells it from, or else the cell itself.
+    Two cells are no twins if a part of their difference shows in another pair: French *mangerai*
+    and *mangeras* show 1 against 2, which serves for the two cells of *mangerais*.
     """
-    shape = len(lexicon.forms) + 1, len(lexicon.cells)
-    expected = csr_array((tokens, (lexicon.form, lexicon.cell)), shape)
-    fills = csr_array((np.ones(len(tokens)), (lexicon.form, lexicon.cell)), shape)
-    together, totals = (expected.T @ fills).toarray(), expected.sum(axis=0)
-    parts = {cell: features(lexicon.cells[cell]) for cell in range(FIRST_CELL, len(totals))}
-    numbers = {own: cell for cell, own in parts.items()}
+    counts = count_forms(corpus.folded())
+    rows = rows_of(table, counts.index)
+    form = counts.index.get_indexer(rows["form"])
+    cell, cells = pd.factorize(rows["cell"], sort=True)
+    tokens = counts.to_numpy()[form]
+    shape = len(counts), len(cells)
+    expected = csr_array((shares(frequencies.expected(rows), form) * tokens, (form, cell)), shape)
+    fills = csr_array((np.ones(len(form)), (form, cell)), shape).sign()
+    totals = expected.sum(axis=0)
+    together = (expected.T @ fills).toarray()  # a cell's tokens whose form also fills another
+    apart = totals[:, None] - together - _STRAY > _LEAST * totals[:, None]
 
-    @cache
-    def alone(lost: frozenset[str], gained: frozenset[str]) -> float:
-        """The share of the tokens with `lost` whose form would change if that became `gained`."""
-        others = {cell: own - lost | gained for cell, own in parts.items() if lost <= own}
-        cells = [cell for cell, other in others.items() if other in numbers]
-        shared = together[cells, [numbers[others[cell]] for cell in cells]].sum()
-        return max(0, totals[cells].sum() - shared - _STRAY) / (totals[cells].sum() + 1)
+    numbers = {features(label): number for number, label in enumerate(cells)}
 
-    shown = np.ones(together.shape, np.float32)
-    for first, second in np.argwhere(np.triu(together[FIRST_CELL:, FIRST_CELL:], 1)) + FIRST_CELL:
-        lost, gained = parts[first] - parts[second], parts[second] - parts[first]
-        singly = [(frozenset([one]), frozenset([other])) for one, other in product(lost, gained)]
-        both_ways = (min(alone(*pair), alone(*pair[::-1])) for pair in [(lost, gained), *singly])
-        shown[first, second] = shown[second, first] = max(both_ways)
-    twin, leaders = np.arange(len(totals)), list[int]()
-    for cell in sorted(parts, key=lambda cell: -totals[cell]):
-        alike = (together[cell] > totals[cell] / 2) & (shown[cell] < _LEAST)
-        twin[cell] = next((other for other in leaders if alike[other]), cell)
-        if twin[cell] == cell:
-            leaders.append(cell)
-    return shown, twin
+    def shows(one: str, other: str) -> bool:
+        """Whether some two cells that differ in just these features are shown apart."""
+        pairs = (
+            (n, numbers.get(own - {one} | {other})) for own, n in numbers.items() if one in own
+        )
+        return any(
+            second is not None and apart[first, second] & apart[second, first]
+            for first, second in pairs
+        )
+
+    shared = (fills.T @ (fills * counts.to_numpy()[:, None])).toarray()
+    found = []
+    for first, second in np.argwhere(np.triu((shared > 0) & ~apart & ~apart.T, 1)):
+        if totals[second] > totals[first]:
+            first, second = second, first
+        ours = features(cells[first])
+        theirs = features(cells[second])
+        if not any(shows(*pair) for pair in product(ours - theirs, theirs - ours)):
+            found.append((cells[first], cells[second], int(shared[first, second])))
+    twins = pd.DataFrame(found, columns=["cell", "twin", "tokens"])
+    return twins.sort_values("tokens", ascending=False, kind="stable", ignore_index=True)

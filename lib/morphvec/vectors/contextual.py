@@ -2,216 +2,218 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, lru_cache
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import batched, chain, pairwise
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
-from huggingface_hub import snapshot_download
-from scipy.ndimage import correlate1d
 
 from morphvec.cache import CHECKSUMS, cached, checksum, data_folder, progress
-from morphvec.data.corpus import Corpus
+from morphvec.data.corpus import Corpus, is_word
 from morphvec.errors import MorphvecError
+from morphvec.vectors import pretrained
+from morphvec.vectors.pretrained import ENGLISH, MULTILINGUAL, REVISIONS
 
-ENGLISH = "FacebookAI/roberta-base"
-MULTILINGUAL = "FacebookAI/xlm-roberta-base"
-REVISIONS = {
-    ENGLISH: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    MULTILINGUAL: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
-}
-_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]  # none of which can hold code
-_DEPTH = 5 / 6  # of the layers: grammar is clearest there, and the rest need not be run
-_NEIGHBOURS = 0.35, 1, 0.25  # a vector takes in the words on either side, which often agree with it
+__all__ = ["ENGLISH", "MULTILINGUAL", "REVISIONS", "Encoder"]
+
+_MIDDLE = 0.7  # of the layers that are run: there a word's pieces are averaged
 _PASSAGE = 60  # words that are read at once
 _PIECES = 8  # that are kept of a word, so that a passage fits in 512
-_BEFORE, _AFTER = 16, 8  # words around a masked slot
-_BATCH = 1_000  # pieces
-_CHUNK = 2_000  # tokens in one entry of the cache
+_BEFORE = 16  # words before a masked slot
+_AFTER = 8  # and after it
+_BATCH = 500  # pieces
+_CHUNK = 5_000  # tokens in one entry of the cache
 
-type Passage = tuple[list[str], list[int]]  # some words, and the places that are asked about
-
-
-def _locate(name: str) -> Path:
-    """A named model's folder: in the data folder, in Hugging Face's cache, or else downloaded."""
-    wanted: dict[str, Any] = {"revision": REVISIONS.get(name), "allow_patterns": _FILES}
-    for copy in sorted((data_folder() / "encoders" / name).glob(wanted["revision"] or "*")):
-        return copy
-    with suppress(OSError, ValueError):
-        folder = Path(snapshot_download(name, local_files_only=True, **wanted))
-        if any(folder.glob("*.safetensors")):
-            return folder
-    try:
-        return Path(snapshot_download(name, **wanted))
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        raise MorphvecError(
-            f"The encoder {name!r} is no folder here, and could not be fetched from huggingface.co "
-            f"({type(error).__name__}). Check the name and the network, or give encoder=None to "
-            "do without one."
-        ) from error
-
-
-@lru_cache(maxsize=2)
-def _load(folder: Path, whole: bool) -> Any:
-    """The network with its head for masked words, or only its lower layers."""
-    import torch
-    import transformers
-
-    transformers.logging.disable_progress_bar()
-    transformers.logging.set_verbosity_error()  # it would list the layers that are left out
-    gpu = (
-        "cuda"
-        if torch.cuda.is_available()
-        else "mps"
-        if torch.backends.mps.is_available()
-        else None
-    )
-    # Half precision is slower than full on a processor that has to imitate it.
-    halved = not gpu and torch.cpu._is_avx512_bf16_supported()
-    config = transformers.AutoConfig.from_pretrained(folder)
-    if not whole:
-        config.num_hidden_layers = max(1, round(_DEPTH * config.num_hidden_layers))
-    kind: Any = transformers.AutoModelForMaskedLM if whole else transformers.AutoModel
-    precision = torch.bfloat16 if halved else torch.float32
-    return kind.from_pretrained(folder, config=config, dtype=precision).to(gpu or "cpu").eval()
+type Words = list[str]
 
 
 class Encoder:
-    """A model like BERT, from its name on Hugging Face or from a folder."""
+    """A model like BERT, from its name on Hugging Face or from a folder.
 
-    def __init__(self, source: str | os.PathLike[str]) -> None:
+    With `exact`, it computes in float32 where it would use 8 bits.
+    """
+
+    def __init__(self, source: str | os.PathLike[str], exact: bool = False) -> None:
         if not isinstance(source, str | os.PathLike) or source == "":
             raise MorphvecError(f"encoder must be True, None, a name or a folder, not {source!r}.")
         own = Path(source).expanduser().is_dir()
-        self.folder = Path(source).expanduser().resolve() if own else _locate(str(source))
+        self.folder = Path(source).expanduser().resolve() if own else pretrained.locate(str(source))
         self.name = self.folder.name if own else str(source)
-        if not any(self.folder.glob("*.safetensors")):
+        if missing := pretrained.missing_parts(self.folder):
             raise MorphvecError(
-                f"{source} holds no encoder's weights (model.safetensors). Give a folder that "
-                f"save_pretrained wrote, or a name such as {MULTILINGUAL!r}."
+                f"{source} holds no encoder's {missing[0]}. Give a folder into which save_pretrained "
+                f"wrote both the model and its tokeniser, or a name such as {MULTILINGUAL!r}."
             )
-        files = sorted(file for pattern in _FILES for file in self.folder.glob(pattern))
-        self.cache_key = checksum(files, self.name) if own else self.folder.name
-        CHECKSUMS[self.name] = self.cache_key
+        files = sorted(file for pattern in pretrained.FILES for file in self.folder.glob(pattern))
+        self.revision = checksum(files) if own else self.folder.name
+        CHECKSUMS[self.name] = self.revision
+        self.device = pretrained.chosen_device()
+        self.exact = exact
+        self.cache_key = f"{self.revision} {self.device} {exact}"
 
     def keep(self) -> None:
         """Copy a named model into the data folder, so that the folder serves without a network."""
-        copy = data_folder() / "encoders" / self.name / self.cache_key
+        copy = data_folder() / "encoders" / self.name / self.revision
         if copy != self.folder:
             shutil.copytree(self.folder, copy, dirs_exist_ok=True)
 
-    @cached_property
+    @property
     def tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        return AutoTokenizer.from_pretrained(self.folder)
+        return pretrained.load_tokenizer(self.folder)
 
     @property
     def fills_slots(self) -> bool:
-        """Whether the model was saved with its head for guessing masked words."""
-        config = (self.folder / "config.json").read_text("utf-8")
-        return "ForMaskedLM" in config or "ForPreTraining" in config
+        """Whether the model was saved with a trained head for guessing masked words."""
+        return pretrained.has_masked_head(self.folder)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for any copy of the model's weights, however it was saved."""
+        return pretrained.fingerprint(self.folder)
+
+    def network(self, with_head: bool) -> Any:
+        return pretrained.load_network(self.folder, with_head, self.device, self.exact)
 
     def pieces(self, words: Sequence[str]) -> list[list[int]]:
         """The numbers of each word's pieces, as it is cut in the middle of a sentence."""
-        spaced = [word if word == self.tokenizer.mask_token else f" {word}" for word in words]
-        cut = self.tokenizer(spaced, add_special_tokens=False)["input_ids"] if words else []
-        return [pieces[-_PIECES:] or [self.tokenizer.unk_token_id] for pieces in cut]
+        tokenizer = self.tokenizer
+        spaced = [word if word == tokenizer.mask_token else f" {word}" for word in words]
+        cut = tokenizer(spaced, add_special_tokens=False)["input_ids"] if words else []
+        # In running text, no space of its own comes before a comma.
+        kept = [
+            pieces if is_word(word) else pieces[-1:]
+            for word, pieces in zip(words, cut, strict=True)
+        ]
+        return [pieces[-_PIECES:] or [tokenizer.unk_token_id] for pieces in kept]
 
     def knows(self, words: Sequence[str]) -> list[bool]:
         """Whether each word is a piece of its own."""
         unknown = [self.tokenizer.unk_token_id]
         return [len(pieces) == 1 and pieces != unknown for pieces in self.pieces(words)]
 
-    def vectors(self, corpus: Corpus, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each chunk of `rows`, which must ascend, with its tokens' vectors."""
-        bounds = corpus.bounds()
-        for chunk in _chunks(rows):
-            sentence = np.searchsorted(bounds, chunk, "right")
-            first, length = bounds[sentence - 1], bounds[sentence] - bounds[sentence - 1]
-            size = np.ceil(length / np.ceil(length / _PASSAGE)).astype(int)  # equal parts
-            starts = chunk - (chunk - first) % size
-            ends = np.minimum(starts + size, first + length)
+    def vectors(self, corpus: Corpus) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The corpus in chunks, each as its rows and their vectors.
+
+        A vector's first half is the mean of the word's pieces in a middle layer. Its second half
+        is the last piece, which holds the ending, in a later one.
+        """
+        forms = corpus.tokens["form"].array
+        edges = _passage_edges(corpus)
+        firsts = np.unique(edges.searchsorted([*range(0, len(forms), _CHUNK), len(forms)]))
+        for first, last in progress(list(pairwise(firsts)), "Encoding"):
             passages = [
-                (_words(corpus, start, end), (chunk[starts == start] - start).tolist())
-                for start, end in sorted(set(zip(starts, ends, strict=True)))
+                forms[start:end].tolist() for start, end in pairwise(edges[first : last + 1])
             ]
-            yield chunk, _token_vectors(self, passages)
+            yield np.arange(edges[first], edges[last]), _token_vectors(self, passages)
 
     def slot_scores(self, corpus: Corpus, rows: np.ndarray, words: Sequence[str]) -> np.ndarray:
         """For each of `rows`, the log-probability of each one-piece word in place of its token."""
-        bounds, scores = corpus.bounds(), [np.zeros((0, len(words)), np.float32)]
-        for chunk in _chunks(rows):
-            sentence = np.searchsorted(bounds, chunk, "right")
-            starts = np.maximum(bounds[sentence - 1], chunk - _BEFORE)
-            ends = np.minimum(bounds[sentence], chunk + _AFTER + 1)
-            passages = [
-                (_words(corpus, start, end), [int(row - start)])
-                for start, row, end in zip(starts, chunk, ends, strict=True)
+        forms = corpus.tokens["form"].array
+        bounds = corpus.bounds()
+        sentence = np.searchsorted(bounds, rows, "right")
+        starts = np.maximum(bounds[sentence - 1], rows - _BEFORE)
+        ends = np.minimum(bounds[sentence], rows + _AFTER + 1)
+        slots = list(zip(starts, rows, ends, strict=True))
+        scores = [np.zeros((0, len(words)), np.float32)]
+        for chunk in progress(list(batched(slots, _CHUNK // 5)), "Encoding"):
+            frames = [
+                (forms[start:row].tolist(), forms[row + 1 : end].tolist())
+                for start, row, end in chunk
             ]
-            scores.append(_slot_scores(self, passages, list(map(str, words))))
+            scores.append(_slot_scores(self, frames, list(map(str, words))))
         return np.concatenate(scores)
 
 
-def _chunks(rows: np.ndarray) -> Iterator[np.ndarray]:
-    for start in progress(range(0, len(rows), _CHUNK), "Encoding"):
-        yield rows[start : start + _CHUNK]
+def _passage_edges(corpus: Corpus) -> np.ndarray:
+    """The row where each passage starts, and the last row's end. A long sentence is cut evenly."""
+    edges = [0]
+    for start, end in pairwise(corpus.bounds().tolist()):
+        parts = -(-(end - start) // _PASSAGE)
+        edges += [start + (end - start) * part // parts for part in range(1, parts + 1)]
+    return np.array(edges)
 
 
-def _words(corpus: Corpus, start: int, end: int) -> list[str]:
-    return corpus.tokens["form"].array[start:end].tolist()
+def _read(
+    encoder: Encoder, passages: list[Words], run: Callable[[Any, list[np.ndarray]], Any]
+) -> list[np.ndarray]:
+    """For each passage, what `run` makes of a batch of pieces and of where their words start.
 
+    A batch holds passages of one length, so nothing is padded. Each batch has one core, so the
+    results are the same on any number of them.
+    """
+    import torch
 
-def _batches(encoder: Encoder, texts: list[list[str]]) -> Iterator[tuple[np.ndarray, Any, list]]:
-    """Texts of like length: their numbers, the network's input, and where each word starts."""
-    tokenizer = encoder.tokenizer
-    distinct = list({word for text in texts for word in text})
+    from morphvec.vectors.repeatable import repeatable
+
+    distinct = list({word for passage in passages for word in passage})
     pieces = dict(zip(distinct, encoder.pieces(distinct), strict=True))
-    starts = [np.cumsum([1, *(len(pieces[word]) for word in text)]) for text in texts]
-    lengths = np.array([each[-1] for each in starts])
-    order = np.argsort(lengths, kind="stable")
-    batch_of = np.cumsum(lengths[order]) // _BATCH
-    opening, closing = [tokenizer.cls_token_id], [tokenizer.sep_token_id]
-    for batch in np.split(order, np.flatnonzero(np.diff(batch_of)) + 1):
-        numbers = [sum(map(pieces.__getitem__, texts[text]), opening) + closing for text in batch]
-        inputs = tokenizer.pad({"input_ids": numbers}, return_tensors="pt")
-        yield batch, inputs, [starts[text] for text in batch]
+    starts = [np.cumsum([1, *(len(pieces[word]) for word in words)]) for words in passages]
+    by_length = defaultdict(list)
+    for number, places in enumerate(starts):
+        by_length[places[-1]].append(number)
+    batches = [
+        batch
+        for length, numbers in by_length.items()
+        for batch in batched(numbers, max(1, _BATCH // length))
+    ]
+    opening = encoder.tokenizer.cls_token_id
+    closing = encoder.tokenizer.sep_token_id
 
-
-@cached(1, "torch", "transformers")
-def _token_vectors(encoder: Encoder, passages: list[Passage]) -> np.ndarray:
-    """For each place, the mean of its word's pieces, and a little of its neighbours'."""
-    import torch
-
-    network, vectors = _load(encoder.folder, False), {}
-    for batch, inputs, starts in _batches(encoder, [words for words, _ in passages]):
+    def read_batch(batch: tuple[int, ...]) -> Any:
+        torch.set_num_threads(1)
+        numbers = [
+            [opening, *chain.from_iterable(pieces[word] for word in passages[number]), closing]
+            for number in batch
+        ]
         with torch.inference_mode():
-            states = network(**inputs.to(network.device)).last_hidden_state.float().cpu().numpy()
-        for number, state, start in zip(batch, states, starts, strict=True):
-            words = np.add.reduceat(state[: start[-1]], start[:-1]) / np.diff(start)[:, None]
-            blended = correlate1d(words, _NEIGHBOURS, axis=0, mode="nearest")
-            vectors[number] = blended[passages[number][1]].astype(np.float16)
-    return np.concatenate([vectors[number] for number in range(len(passages))])
+            inputs = torch.tensor(numbers, device=encoder.device)
+            return run(inputs, [starts[number] for number in batch])
+
+    with repeatable(), ThreadPoolExecutor(joblib.cpu_count()) as pool:
+        results = chain.from_iterable(pool.map(read_batch, batches))
+        by_number = dict(zip(chain.from_iterable(batches), results, strict=True))
+    return [by_number[number] for number in range(len(passages))]
 
 
-@cached(1, "torch", "transformers")
-def _slot_scores(encoder: Encoder, passages: list[Passage], words: list[str]) -> np.ndarray:
-    import torch
+@cached(2, "torch", "transformers")
+def _token_vectors(encoder: Encoder, passages: list[Words]) -> np.ndarray:
+    network = encoder.network(with_head=False)
 
-    network, mask = _load(encoder.folder, True), encoder.tokenizer.mask_token
-    texts = [[*text[:place], mask, *text[place + 1 :]] for text, (place,) in passages]
+    def run(inputs: Any, starts: list[np.ndarray]) -> list[np.ndarray]:
+        states = network(inputs, output_hidden_states=True).hidden_states
+        middles = states[round(_MIDDLE * (len(states) - 1))].cpu().numpy()
+        vectors = []
+        for middle, top, places in zip(middles, states[-1].cpu().numpy(), starts, strict=True):
+            means = np.add.reduceat(middle[: places[-1]], places[:-1]) / np.diff(places)[:, None]
+            vectors.append(np.hstack([means, top[places[1:] - 1]]).astype(np.float16))
+        return vectors
+
+    return np.concatenate(_read(encoder, passages, run))
+
+
+@cached(2, "torch", "transformers")
+def _slot_scores(encoder: Encoder, frames: list[tuple[Words, Words]], words: Words) -> np.ndarray:
+    network = encoder.network(with_head=True)
+    mask = encoder.tokenizer.mask_token
     columns = [pieces[0] for pieces in encoder.pieces(words)]
-    scores = np.zeros((len(passages), len(words)), np.float32)
+    batch = threading.local()
 
     def keep_slots(_: Any, __: Any, output: Any) -> None:
         """The head is costly, so it is shown the masked places alone."""
-        output.last_hidden_state = output.last_hidden_state[range(len(slots)), slots, None]
+        output.last_hidden_state = output.last_hidden_state[batch.slots][:, None]
 
-    with network.base_model.register_forward_hook(keep_slots), torch.inference_mode():
-        for batch, inputs, starts in _batches(encoder, texts):
-            slots = [start[passages[text][1][0]] for text, start in zip(batch, starts, strict=True)]
-            logits = network(**inputs.to(network.device)).logits[:, 0].float()
-            scores[batch] = logits.log_softmax(dim=1)[:, columns].cpu().numpy()
-    return scores
+    def run(inputs: Any, _: list[np.ndarray]) -> np.ndarray:
+        batch.slots = inputs == encoder.tokenizer.mask_token_id
+        return network(inputs).logits[:, 0].log_softmax(dim=1)[:, columns].cpu().numpy()
+
+    def unmasked(words: Words) -> Words:
+        return [word.replace(mask, "") for word in words]
+
+    passages = [[*unmasked(before), mask, *unmasked(after)] for before, after in frames]
+    with network.base_model.register_forward_hook(keep_slots):
+        return np.array(_read(encoder, passages, run))

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Container
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
+from morphvec.cache import read_once
 from morphvec.data.cells import (
     PARTICIPLE,
     PLAIN,
@@ -68,21 +68,21 @@ def _s(verb: str) -> str:
     return _THIRD_SINGULARS.get(verb) or re.sub(r"(?<=[^aeiou])y$", "ie", verb) + "s"
 
 
-def _wordnet(file: str) -> list[list[str]]:
+def wordnet_lines(file: str) -> list[list[str]]:
     lines = SOURCES["wordnet"].files(file)[0].read_text("utf-8").splitlines()
     return [line.split() for line in lines if not line.startswith(" ")]
 
 
-@cache
+@read_once
 def paradigms() -> pd.DataFrame:
     """lexeme, cell, form. V;NFIN is the plain form, which the present and the imperative share."""
     irregular = _irregulars()
     doubling = {
         verb
-        for form, verb, *_ in _wordnet("verb.exc")
+        for form, verb, *_ in wordnet_lines("verb.exc")
         if form in (f"{verb}{verb[-1]}ed", f"{verb}{verb[-1]}ing")
     }
-    verbs = {verb for verb, *_ in _wordnet("index.verb") if verb.isalpha() and len(verb) > 1}
+    verbs = {verb for verb, *_ in wordnet_lines("index.verb") if verb.isalpha() and len(verb) > 1}
     rows = [("be", PRESENT, "am"), ("be", PRESENT, "are")]
     for verb in sorted(verbs | set(irregular)):
         prefix, base = _split(verb, irregular)

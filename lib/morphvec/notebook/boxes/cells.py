@@ -20,7 +20,7 @@ def _why_nothing(model: CellModel, text: Corpus) -> str:
 
 def cells(model: CellModel, sentence: str) -> Axes:
     """The recovered cell of each syncretic token of a sentence."""
-    text = model.as_corpus(re.sub(r"</?\w+>", " ", sentence))  # pasted markup is no word
+    text = model.as_corpus(re.sub(r"</?[A-Za-z][^<>]*>", " ", sentence))  # pasted markup is no word
     labels = model.label(text)
     if labels.empty:
         raise MorphvecError(_why_nothing(model, text))

@@ -50,6 +50,7 @@ def named_values(field: str) -> dict[str, str]:
     return dict(part.partition("=")[::2] for part in field.split("|"))
 
 
+@cache
 def _translate(name: str, values: str, language: str) -> list[str]:
     """One UD feature in UniMorph's terms. `Acc,Nom` becomes `ACC/NOM`."""
     own = _TABLES["languages"].get(language, {})
@@ -103,7 +104,7 @@ def _cell_of_features(tag: str, language: str) -> str | None:
 
     parts = list(take(""))
     for layer, head in _TABLES["layers"].items():
-        if inner := ",".join(take(f"[{layer}]")):
+        if f"[{layer}]" in tag and (inner := ",".join(take(f"[{layer}]"))):
             parts.append(f"{head}({inner})")
     for name in sorted(given):
         parts += _translate(name, given[name], language)

@@ -1,17 +1,17 @@
 """WordNet's synonym sets and derivational links. (NLTK's reader refuses conda's hard-linked files.)"""
 
 import re
-from functools import cache
 
 import pandas as pd
 
+from morphvec.cache import read_once
 from morphvec.data.sources import SOURCES
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _POINTER = re.compile(r"[+\\] (\d{8}) ([nvar]) (..)(..)")  # derived from, or pertaining to
 
 
-@cache
+@read_once
 def read() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The senses (synset, pos, word), and the links between derivationally related words."""
     synsets, pointers = {}, []

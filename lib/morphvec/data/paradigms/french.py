@@ -1,10 +1,10 @@
 """French verb paradigms, from the Verbiste tables."""
 
-from functools import cache
 from itertools import product
 
 import pandas as pd
 
+from morphvec.cache import read_once
 from morphvec.data.cells import PARTICIPLE, PLAIN, PRESENT_PARTICIPLE, cell_of
 from morphvec.data.readers.streams import read_xml
 from morphvec.data.sources import SOURCES
@@ -34,7 +34,7 @@ _SLOTS: dict[str, list[str | None]] = {
 }
 
 
-@cache
+@read_once
 def paradigms() -> pd.DataFrame:
     """lexeme, cell, form. A template's name, as in `pla:cer`, says what to cut from the infinitive."""
     templates, verbs = (read_xml(file) for file in SOURCES["verbiste"].files())

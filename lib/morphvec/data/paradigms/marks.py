@@ -6,7 +6,6 @@ from functools import cache
 from unicodedata import normalize
 
 import pandas as pd
-import wordfreq
 
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\u0670"
 _LETTER = re.compile(f"([^{_MARKS}])([{_MARKS}]+)")
@@ -62,6 +61,8 @@ def _omissions(listed: pd.Series, written: pd.Series) -> pd.DataFrame:
 @cache
 def _alphabet(language: str) -> set[str] | None:
     """The marked letters that a language's ordinary spelling has. None if we cannot know."""
+    import wordfreq
+
     if language in _UNMARKED_ALPHABETS:
         return set()
     listed_as = "sh" if language in ("bs", "hr", "sr") else language

@@ -58,33 +58,44 @@ def read_comments(file: Path, name: str, encoding: str | None) -> Iterator[str |
             yield value
 
 
+def _fault(file: Path, number: int, line: str, width: int) -> MorphvecError:
+    return MorphvecError(
+        f"{file}, line {number}: a line of this CoNLL-U has {width} fields between tabs, with a "
+        f"number as its ID, but this one is {line[:60]!r}. If the file has other columns, name them "
+        f"in a first line: {PLUS} = ID FORM LEMMA ..."
+    )
+
+
 def read_conllu(file: Path, language: str, encoding: str | None) -> Iterator[Token | None]:
     """The syntactic words. A word's tag is its UPOS and features; failing those, English XPOS or UPOS."""
-    columns, pick = COLUMNS, itemgetter(*map(COLUMNS.index, _READ))
+    width = len(COLUMNS)
+    pick = itemgetter(*map(COLUMNS.index, _READ))
+    english = language == "en"
     for number, line in enumerate(read_lines(file, encoding), 1):
         line = line.rstrip()
         if not line:
             yield None
-        elif line.startswith(PLUS):
-            columns = named_columns(file, line)
-            pick = itemgetter(*(columns.index(name) if name in columns else -1 for name in _READ))
-        elif line[0] != "#":
-            fields = [*line.split("\t"), "_"]  # the last stands for any column that is missing
-            fits = len(fields) == len(columns) + 1
-            place, form, lemma, upos, xpos, features, head, notes = (
-                pick(fields) if fits else [""] * 8
-            )
-            if not form or not place[:1].isdigit():
-                raise MorphvecError(
-                    f"{file}, line {number}: a line of this CoNLL-U has {len(columns)} fields between "
-                    f"tabs, with a number as its ID, but this one is {line[:60]!r}. If the file has "
-                    f"other columns, name them in a first line: {PLUS} = ID FORM LEMMA ..."
+            continue
+        if line[0] == "#":
+            if line.startswith(PLUS):
+                columns = named_columns(file, line)
+                width = len(columns)
+                pick = itemgetter(
+                    *(columns.index(name) if name in columns else -1 for name in _READ)
                 )
+            continue
+        fields = line.split("\t")
+        if len(fields) != width:
+            raise _fault(file, number, line, width)
+        fields.append("_")  # it stands for any column that is missing
+        place, form, lemma, upos, xpos, features, head, notes = pick(fields)
+        if place.isdigit() and form:
             if place == "1":
                 yield None
-            if place.isdigit():  # not a range (1-2), nor an empty node (2.1)
-                xpos = xpos if language == "en" or upos == "_" else "_"  # we know only English's
-                tag = _tag(upos, xpos, features)
-                if "Cell=" in notes or "Tagger=" in notes:
-                    tag = _noted_tag(tag, notes, head != "_", language)
-                yield form, lemma if lemma != "_" or form == "_" else None, tag
+            xpos = xpos if english or upos == "_" else "_"  # we know only English's
+            tag = _tag(upos, xpos, features)
+            if "Cell=" in notes or "Tagger=" in notes:
+                tag = _noted_tag(tag, notes, head != "_", language)
+            yield form, lemma if lemma != "_" or form == "_" else None, tag
+        elif not form or not place[:1].isdigit():  # else a range (1-2) or an empty node (2.1)
+            raise _fault(file, number, line, width)

@@ -133,7 +133,7 @@ class Table:
                 raise self.fault(line, "It stands above the header: remove it or move it.")
             del self.rows[line]
         if not self.rows:
-            raise MorphvecError(f"{self.file} has a header but no rows of {self.expected}.")
+            raise MorphvecError(f"{self.file} has a header but no rows. Expected {self.expected}.")
 
     def check_width(self, width: int) -> None:
         """Refuse a row with a field too many: one of its fields may have been torn in two."""
@@ -234,7 +234,7 @@ def read_rows(
     except (csv.Error, BadZipFile, KeyError) as error:
         raise MorphvecError(f"{file} cannot be read: {error}. Save it as CSV.") from error
     if not table.rows:
-        raise MorphvecError(f"{file} is empty. It should have rows of {expected}.")
+        raise MorphvecError(f"{file} is empty. Expected {expected}.")
     starts = (next(at for at, text in enumerate(row) if text) for row in table.rows.values())
     if margin := min(starts):  # the empty columns on the left
         table.rows = {line: fields[margin:] for line, fields in table.rows.items()}

@@ -17,6 +17,7 @@ from morphvec.errors import MorphvecError
 LONGEST_RUN = 10_000  # characters without a space
 PARAGRAPH = "\0"
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_OWN_STOPS = {"el": ";", "grc": ";", "hy": ":", "hyw": ":"}  # as keyboards type them
 _CLOSER = regex.compile(r"\p{Sentence_Break=Close}")  # any quote or bracket
 _WESTERN_CLOSER = regex.compile(r"[\"')\]»]")  # in English and French, « only ever opens
 _STARTS_CLOSING = regex.compile(r"[)\]»」』）》]")
@@ -45,7 +46,7 @@ def _analyser(language: str) -> tuple[Callable[[str], Run], set[str] | None]:
     """What to make of a run, and the only plain words that need it. None if they all do."""
     by_unicode = language not in clitics.LANGUAGES
     split = WordSplitter(language) if by_unicode else clitics.CliticSplitter(language)
-    stops = ".!?" + spelling.STOPS + ";" * (language in ("el", "grc"))
+    stops = ".!?" + spelling.STOPS + _OWN_STOPS.get(language, "")
     closer = _WESTERN_CLOSER if language in ("en", "fr") else _CLOSER
 
     @lru_cache(2**20)

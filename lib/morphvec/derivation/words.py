@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from sklearn.preprocessing import normalize
 from wordfreq.preprocess import preprocess_text
 
-from morphvec.cache import cached
+from morphvec.cache import cached, read_once
 from morphvec.data.sources import SOURCES
 from morphvec.derivation.writing import STRESS
 from morphvec.errors import unknown
@@ -30,7 +30,7 @@ def frequencies(language: str) -> dict[str, float]:
     return dict(zip(shares, (9 + np.log10(list(shares.values()))).tolist(), strict=True))
 
 
-@cache
+@read_once
 def headwords() -> frozenset[str]:
     """The Unix word list. It has the rare English words that a corpus lacks, and no counts."""
     return frozenset(SOURCES["unix-words"].files()[0].read_text("ascii").split())

@@ -116,7 +116,7 @@ def test_a_tables_own_features_are_understood(corpus):
     cells = read_corrections(corpus, typed, ["N;LOUD;SG"])["cell"]
     assert cells.fillna("").to_dict() == {3: "N;LOUD;SG", 4: ""}
     with pytest.raises(mv.MorphvecError, match="token 3"):
-        read_corrections(corpus, typed)
+        read_corrections(corpus, typed.reset_index(names="token"))
 
 
 def test_a_sheet_survives_what_people_do_to_it(sheet, read, corpus, tmp_path):

@@ -184,6 +184,12 @@ def test_words_are_looked_up_as_wordfreq_folds_them():
         assert word + "qx" not in lexicon
 
 
+def test_a_tone_keeps_two_vectors_apart():
+    space = KeyedVectors(2)
+    space.add_vectors(["ọkọ", "ọkọ\u0301"], np.eye(2))
+    assert Lexicon(None, space, ()).places(["ọkọ\u0301", "ọkọ"]).tolist() == [1, 0]
+
+
 def test_the_wrong_language_gets_a_warning():
     with pytest.warns(UserWarning, match="language='en'"):
         mv.DerivationModel(without="vectors").fit(LANGUAGES["stress marks on bases alone"][1])

@@ -1,5 +1,6 @@
 """What is known of words apart from the pairs: frequencies, a dictionary and vectors."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -11,13 +12,15 @@ from wordfreq.preprocess import preprocess_text
 
 from morphvec.cache import cached, read_once
 from morphvec.data.sources import SOURCES
-from morphvec.derivation.writing import STRESS
 from morphvec.errors import unknown
+
+# After other letters such an accent may tell words apart, as a tone does in Yoruba.
+_CYRILLIC_STRESS = re.compile("(?<=[\u0400-\u04ff])[\u0300\u0301]")
 
 
 def fold(word: str, language: str | None) -> str:
-    """A word as wordfreq lists it: *Straße* as *strasse*, and with no stress marks."""
-    word = STRESS.sub("", word)
+    """A word as wordfreq lists it: *Straße* as *strasse*, and with no Cyrillic stress marks."""
+    word = _CYRILLIC_STRESS.sub("", word)
     return preprocess_text(word, language) if language else word.casefold()  # type: ignore[arg-type]
 
 

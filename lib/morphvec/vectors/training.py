@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -105,30 +106,39 @@ def tagged_with(corpus: Corpus, cells: Sequence[str]) -> list[np.ndarray]:
     return [tags.isin(fitting).to_numpy() for fitting in labels]
 
 
-def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.Series]:
-    """A number for each token, and the key that each number stands for (missing: punctuation)."""
+@lru_cache(2)
+def _words(spellings: tuple[str, ...], language: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each spelling's place among the distinct words (-1: punctuation), and those words."""
+    folded = [fold(form, language) if is_word(form) else None for form in spellings]
+    return pd.factorize(np.array(folded, object))
+
+
+def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.DataFrame]:
+    """A number for each token (below 0: punctuation), and each key's `number` and `count`."""
     check_kind("corpus", corpus, Corpus, "mv.read_corpus")
     forms = corpus.tokens["form"].cat
     cells = two_cells(tagged)
-    spellings = forms.categories.tolist()
-    words = [fold(form, corpus.language) if is_word(form) else None for form in spellings]
-    numbers = forms.codes.to_numpy().astype(np.int32)
-    for place, chosen in enumerate(tagged_with(corpus, cells) if cells else [], 1):
-        numbers[chosen] += place * len(words)
-    keys = [word and word + mark for mark in ["", *marks(cells)] for word in words]
-    return numbers, pd.Series(keys, dtype="str")
-
-
-def _count(numbers: np.ndarray, keys: pd.Series) -> pd.Series:
-    counts = np.zeros(len(keys), np.int64)
+    endings = np.array(["", *marks(cells)], object)
+    places, words = _words(tuple(forms.categories.tolist()), corpus.language)
+    numbers = (places * len(endings)).astype(np.int32)[forms.codes.to_numpy()]
+    for ending, chosen in enumerate(tagged_with(corpus, cells) if cells else [], 1):
+        numbers[chosen] += ending
+    counts = np.zeros((len(words) + 1) * len(endings), np.int64)  # punctuation counts at the end
     np.add.at(counts, numbers, 1)
-    totals = pd.Series(counts).groupby(keys).sum()
-    return totals[totals > 0].sort_values(ascending=False, kind="stable")
+    used = np.flatnonzero(counts[: -len(endings)])
+    word, ending = np.divmod(used, len(endings))
+    keys = pd.Index(words[word] + endings[ending], dtype="str")
+    return numbers, pd.DataFrame({"number": used, "count": counts[used]}, keys)
+
+
+def _commonest_first(keys: pd.DataFrame) -> pd.DataFrame:
+    return keys.sort_index().sort_values("count", ascending=False, kind="stable")
 
 
 def count_words(corpus: Corpus, tagged: Cells = False) -> pd.Series:
     """The frequency of each key that a space could hold, commonest first."""
-    return _count(*_number_tokens(corpus, tagged))
+    _, keys = _number_tokens(corpus, tagged)
+    return _commonest_first(keys)["count"].rename(None)
 
 
 def encode(
@@ -136,14 +146,16 @@ def encode(
 ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
     """The frequent words as numbers, the span of each sentence among them, and their counts."""
     numbers, keys = _number_tokens(corpus, tagged)
-    counts = _count(numbers, keys)
-    counts = counts[counts >= min_count]
+    frequent = _commonest_first(keys[keys["count"] >= min_count])
+    counts = frequent["count"].rename(None)
     if len(counts) < 2:
         raise MorphvecError(
             f"{corpus.name} is too small: fewer than two words occur {min_count} times. "
             "Use more text, or lower min_count."
         )
-    numbers = counts.index.get_indexer(keys).astype(np.int32)[numbers]
+    ranks = np.full(keys["number"].max() + 2, -1, np.int32)  # the last is for punctuation
+    ranks[frequent["number"]] = range(len(frequent))
+    numbers = ranks[numbers.clip(-1)]
     kept = numbers >= 0
     edges = np.append(0, np.cumsum(kept, dtype=np.int32)[corpus.bounds()[1:] - 1])
     long = np.flatnonzero(np.diff(edges) > _LONGEST_SENTENCE)

@@ -81,6 +81,7 @@ def planted(groups):
 @pytest.mark.parametrize(("groups", "lead"), [(2, 1), (1, 0)])
 def test_clusters_beat_random_ones_only_where_there_are_groups(groups, lead):
     answers = shifts.cluster_shifts(*planted(groups), clusters=2, deals=3)
-    real, random = answers.groupby("solver")["correct"].mean()
-    assert real == 1
-    assert real - random == pytest.approx(lead, abs=0.2)
+    accuracy = answers.groupby("solver")["correct"].mean()
+    assert accuracy[shifts.CLUSTERS] == 1
+    for control in (shifts.RANDOM, shifts.STRETCHED):
+        assert 1 - accuracy[control] == pytest.approx(lead, abs=0.2)

@@ -13,6 +13,10 @@ from threadpoolctl import threadpool_limits
 from morphvec.syncretism.analogies import Problem, pose, rank_of, rows, solve
 from morphvec.syncretism.solvers import exclude, shifted
 
+CLUSTERS = "clusters of shifts"
+RANDOM = "random clusters (control)"
+STRETCHED = "one shift, as long as theirs (control)"
+
 
 def ends(space: KeyedVectors, lexemes: pd.DataFrame) -> list[np.ndarray]:
     """The lexemes' source vectors and their target vectors, of length 1."""
@@ -84,27 +88,41 @@ def cluster_shifts(
     """Each lexeme's rank under the mean shift of a cluster of other lexemes' shifts.
 
     Half of the lexemes are clustered and the other half tested, and then the reverse. A tested
-    lexeme takes the cluster whose mean source is nearest to its own. As a control, the clustered
-    lexemes are also dealt at random, `deals` times, into groups of the same sizes.
+    lexeme takes the cluster whose mean source is nearest to its own. With `deals` there are two
+    controls: the clustered lexemes dealt at random, so many times, into groups of the same sizes;
+    and one shift for all, which is as long as the clusters' shifts are on average.
     """
     rng = np.random.default_rng(seed)
     parts = []
     for known, tested in ((lexemes[::2], lexemes[1::2]), (lexemes[1::2], lexemes[::2])):
         sources, targets = ends(space, known)
         labels = cluster(targets - sources, clusters, seed)
-        groupings = [labels, *(rng.permutation(labels) for _ in range(deals))]
-        solvers = {str(n): partial(_group_shift, groups) for n, groups in enumerate(groupings)}
+        solvers = {CLUSTERS: partial(_group_shift, labels)}
+        for deal in range(deals):
+            solvers[f"{RANDOM}#{deal}"] = partial(_group_shift, rng.permutation(labels))
+        if deals:
+            solvers[STRETCHED] = partial(_stretched_shift, labels)
         parts.append(solve(space, tested, known, solvers))
     answers = pd.concat(parts)
-    names = np.where(answers["solver"] == "0", "clusters of shifts", "random clusters (control)")
-    return answers.assign(solver=names, clusters=clusters)
+    return answers.assign(solver=answers["solver"].str.partition("#")[0], clusters=clusters)
+
+
+def _group_means(groups: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return np.array([vectors[groups == group].mean(axis=0) for group in np.unique(groups)])
 
 
 def _group_shift(groups: np.ndarray, problem: Problem, queries: np.ndarray) -> np.ndarray:
     """Add the mean shift of that group of references whose mean source is nearest to the query."""
-    members = np.unique(groups)[:, None] == groups
-    averaging = (members / members.sum(axis=1, keepdims=True)).astype(problem.vectors.dtype)
-    centres = normalize(averaging @ problem.vectors[problem.sources])
+    centres = normalize(_group_means(groups, problem.vectors[problem.sources]))
     nearest = (problem.vectors[queries] @ centres.T).argmax(axis=1)
-    shifts = averaging @ problem.shifts
+    shifts = _group_means(groups, problem.shifts)
     return exclude(shifted(problem, queries, shifts[nearest]), problem, queries)
+
+
+def _stretched_shift(groups: np.ndarray, problem: Problem, queries: np.ndarray) -> np.ndarray:
+    """Add the mean shift of all the references, at the mean length of their groups' shifts."""
+    lengths = np.linalg.norm(_group_means(groups, problem.shifts), axis=1)
+    length = np.average(lengths, weights=np.unique(groups, return_counts=True)[1])
+    shift = problem.shifts.mean(axis=0)
+    shift *= length / np.linalg.norm(shift)
+    return exclude(shifted(problem, queries, shift), problem, queries)

@@ -12,10 +12,11 @@ from typing import Any
 from morphvec import __version__
 from morphvec.cache import CHECKSUMS, replacing
 
-_PACKAGES = set(
-    "gensim numba numpy pandas scikit-learn scipy spacy statsmodels torch transformers wordfreq "
-    "en_core_web_lg de_core_news_sm".split()
-)
+_PACKAGES = """
+    gensim numba numpy onnxruntime pandas scikit-learn scipy spacy statsmodels torch transformers
+    wordfreq en_core_web_lg de_core_news_sm de_core_news_md fi_core_news_md fr_core_news_md
+    sl_core_news_md
+""".split()
 
 
 @cache

@@ -81,8 +81,12 @@ class Voting(NamedTuple):
         batch.chances[np.ix_(rows, columns)] = join(batch.chances[np.ix_(rows, columns)], votes)
 
 
-def _standardised(vectors: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    return (vectors - moments[0]) / moments[1] / np.float32(np.sqrt(vectors.shape[1]))
+def _blended(vectors: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Standardised vectors, each with a little of its neighbours', which often agree with it."""
+    from scipy.ndimage import correlate1d
+
+    standard = (vectors - moments[0]) / moments[1] / np.float32(np.sqrt(vectors.shape[1]))
+    return correlate1d(standard, [0.5, 1, 0.3], axis=0, mode="constant")
 
 
 class ByVectors(NamedTuple):
@@ -104,7 +108,7 @@ class ByVectors(NamedTuple):
         chances = np.concatenate([batch.chances for batch in learner.read(text, places)])
         base = chances.sum(axis=0) + 1e-3
         design = learner.learnt.design
-        inputs = _standardised(vectors[places], moments)
+        inputs = _blended(vectors, moments)[places]
         weights = regression.fit(inputs, chances / base, design, base, settings.CORRECTION_PENALTY)
         return cls(learner, encoder, moments, weights @ design)
 
@@ -119,7 +123,7 @@ class ByVectors(NamedTuple):
     def read(self, corpus: Corpus, places: np.ndarray) -> Iterator[Batch]:
         scores = np.zeros((len(corpus.tokens), len(self.cells)), np.float16)
         for chunk, vectors in self.encoder.vectors(corpus):
-            scores[chunk] = _standardised(vectors, self.moments) @ self.weights
+            scores[chunk] = _blended(vectors, self.moments) @ self.weights
         for batch in self.learner.read(corpus, places):
             evidence = settings.QUICK * scores[batch.places].astype(np.float32)
             yield batch._replace(chances=reweighed(batch.chances, evidence))

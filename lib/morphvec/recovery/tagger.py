@@ -70,6 +70,11 @@ class Tagger(NamedTuple):
             chances[name] = np.hstack([unmarked, (1 - unmarked) * softmax(scores[:, 1:], axis=1)])
         return chances, hidden.numpy()
 
+    def knows(self, cell: str) -> bool:
+        """Whether it was taught a value of the cell in each of its own dimensions."""
+        own = values_of(cell)
+        return all(own[name] & set(self.values[name]) for name in own.keys() & self.values.keys())
+
     def _fit(self, name: str, chances: np.ndarray, cells: pd.Index) -> np.ndarray:
         """How well each token fits each of one part of speech's `cells`, in one dimension.
 

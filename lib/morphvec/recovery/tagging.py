@@ -97,15 +97,18 @@ class Tagging(NamedTuple):
         parts = self.inventory.index.map(part_of_speech)
         shares = self.endings.shares(forms, settings.BACKOFF).toarray()
         in_table = self.endings.counts[[0]].toarray()[0] > 0
+        # Of a value that no teacher has, the table is the only evidence.
+        untaught = np.array([not self.tagger.knows(cell) for cell in self.inventory.index])
         by_ending = np.ones(shares.shape)
         # An ending chooses among a part of speech's cells, since a table may lack a part of speech.
         for part in parts[in_table].unique():
             own = in_table & (parts == part)
             relative = (shares[:, own] + 1e-9) / (shares[:, own] + 1e-9).max(axis=1, keepdims=True)
-            by_ending[:, own] = np.maximum(relative**settings.ENDING, settings.UNLISTED_CELL)
+            hint = np.maximum(relative**settings.ENDING, settings.UNLISTED_CELL)
+            by_ending[:, own] = np.where(untaught[own], relative, hint)
 
         listed = self._listed(forms, rows)
-        by_rows = np.where(listed, 1, settings.UNLISTED_CELL)
+        by_rows = np.where(listed, 1, settings.UNLISTED_CELL ** (1 + untaught))
         allowed = np.where(listed.any(axis=1, keepdims=True), by_rows, by_ending)
         allowed[~is_spelt(forms), 1:] = 0
         return allowed.astype(np.float32)

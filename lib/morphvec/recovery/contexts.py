@@ -33,6 +33,8 @@ CONTEXT: list[Clue] = [
     [("cells", "last verb"), ("cells", "next verb")],
     [("word", "last verb but one"), ("cells", "last verb"), ("word", -1)],
 ]
+# What a listener has when the word comes.
+BEFORE = [clue for clue in CONTEXT if not any(at in (1, 2, "next verb") for _, at in clue)]
 
 
 def _shape(form: str) -> str:
@@ -98,7 +100,7 @@ class Contexts:
         )  # or before a quote
         return asks & (first <= verbs) & (verbs <= first + 1) & (verbs < places - 1)
 
-    def clues(self, places: np.ndarray) -> csr_array:
+    def clues(self, places: np.ndarray, kinds: Sequence[Clue] = CONTEXT) -> csr_array:
         """A row for the token at each of `places`, with a 1 in the column of each of its clues."""
         before, after = self.verbs.searchsorted([places, places + 1])
         padded = np.concatenate([[-1, -1], self.verbs, [-1]])
@@ -110,11 +112,11 @@ class Contexts:
             others[step] = np.where(inverted, others[step + 1], others[step])
         others[-1] = np.where(inverted, others["last verb"], others[-1])
         types = {position: self._types_at(other, places) for position, other in others.items()}
-        columns = np.empty((len(CONTEXT), len(places)), np.int32)
-        for number, clue in enumerate(CONTEXT):
+        columns = np.empty((len(kinds), len(places)), np.int32)
+        for number, clue in enumerate(kinds):
             columns[number] = number  # so that the same word in another position is another clue
             for view, position in clue:
                 columns[number] = 3 * columns[number] + self.views[view][types[position]]
-        starts = np.arange(len(places) + 1, dtype=np.int32) * len(CONTEXT)
+        starts = np.arange(len(places) + 1, dtype=np.int32) * len(kinds)
         ones = np.ones(columns.size, np.float32)
         return csr_array((ones, columns.T.ravel() % COLUMNS, starts), (len(places), COLUMNS))

@@ -75,10 +75,11 @@ def _learnt(
             "No form of the paradigms occurs in the text, so there is nothing to learn from. Check "
             "the language and the table, or give a larger text as background."
         )
-    return learn(corpus, _with_other_words(table, english), table["form"], seed)
+    return learn(corpus, with_other_words(table, english), table["form"], seed)
 
 
-def _with_other_words(table: pd.DataFrame, english: bool) -> pd.DataFrame:
+def with_other_words(table: pd.DataFrame, english: bool) -> pd.DataFrame:
+    """A table of English verbs gains the nouns, and the words that have no cell."""
     if english and "N" not in map(part_of_speech, table["cell"].unique()):
         return pd.concat([table, english_words.other_words()], ignore_index=True)
     return table
@@ -102,7 +103,7 @@ def quick_learner(
     english = native and corpus.language == "en"
     step = _learnt if isinstance(text, str) or len(text) > _SLOW else _learnt.__wrapped__
     learnt = step(text, corpus.language, table, english, seed)
-    return QuickLearner(_with_other_words(table, english), learnt)
+    return QuickLearner(with_other_words(table, english), learnt)
 
 
 def choose_method(

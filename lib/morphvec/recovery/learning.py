@@ -4,7 +4,7 @@ A form that fills one cell labels its own context. Any other allows a set of cel
 that its context goes with one of those. No tag is read.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.english_words import is_possessive
 from morphvec.recovery import regression, settings
 from morphvec.recovery.classes import word_classes
-from morphvec.recovery.contexts import Contexts
+from morphvec.recovery.contexts import CONTEXT, Clue, Contexts
 from morphvec.recovery.forms import NO_CELL, among, count_forms
 from morphvec.recovery.frequencies import Frequencies
 from morphvec.recovery.method import Batch
@@ -30,6 +30,7 @@ class Learnt(NamedTuple):
 
     priors: Priors
     classes: pd.DataFrame  # of words
+    kinds: Sequence[Clue]  # of clues
     clues: np.ndarray  # those that have weights
     weights: np.ndarray  # a row for each of them, and a column for each feature
     design: np.ndarray  # the features of each cell
@@ -70,7 +71,7 @@ class QuickLearner(NamedTuple):
         # The more words the table lacks, the more of what was learnt rests on guesses.
         trust = min(1, max(0.5, float(learnt.priors.complete) / settings.COMPLETE)) ** 2
         for batch in np.array_split(places, 1 + 20 * len(places) * len(self.cells) // _WORK):
-            clues = contexts.clues(batch)[:, learnt.clues]
+            clues = contexts.clues(batch, learnt.kinds)[:, learnt.clues]
             own = priors[contexts.words[batch]]
             answers = reweighed(own.toarray(), self.scores(clues))
             doubts = normalised(own.power(settings.FLATNESS)).toarray()
@@ -112,6 +113,7 @@ def learn(
     focus: pd.Series,
     seed: int,
     hidden: pd.Series | None = None,
+    kinds: Sequence[Clue] = CONTEXT,
 ) -> Learnt:
     """Learn from raw text and a table: above all from the forms in `focus`, and not from `hidden`."""
     words = corpus.folded()
@@ -126,7 +128,7 @@ def learn(
     places = _training_set(
         contexts, wanted, min(settings.EXAMPLES, _WORK // len(priors.cells)), seed
     )
-    clues = contexts.clues(places)
+    clues = contexts.clues(places, kinds)
     frequent = np.flatnonzero(clues.sum(axis=0) >= 2 + len(places) // 100_000)
     clues = clues[:, frequent]
 
@@ -140,4 +142,4 @@ def learn(
     used, form = np.unique(contexts.words[places], return_inverse=True)
     found = _count_cells(form, contexts.priors[used], clues @ weights @ design)
     found.resize(len(used) + 1, len(priors.cells))
-    return Learnt(priors, classes, frequent, weights, design, forms[used], found)
+    return Learnt(priors, classes, kinds, frequent, weights, design, forms[used], found)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+import transformers
 from transformers import AutoModel, AutoModelForMaskedLM
 
 import morphvec as mv
@@ -16,8 +17,8 @@ from morphvec.data.cells import PARTICIPLE, PRETERIT
 from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.tables import attested
 from morphvec.notebook.results import PROJECT
-from morphvec.recovery import encoded, hmm, lessons, substitution, transfer
-from morphvec.vectors import contextual
+from morphvec.recovery import hmm, references, settings
+from morphvec.vectors import pretrained
 from morphvec.vectors.contextual import Encoder
 from morphvec.vectors.tiny import tiny_encoder
 
@@ -41,19 +42,6 @@ def text_of(*sentences, language="en"):
     return Corpus.from_tokens("made up", stream, language)
 
 
-def even_readings(corpus, other=0.2):
-    rows = [
-        (token, cell, share)
-        for token in np.flatnonzero(corpus.folded() == "walked")
-        for cell, share in [
-            (None, other),
-            (PRETERIT, (1 - other) / 2),
-            (PARTICIPLE, (1 - other) / 2),
-        ]
-    ]
-    return pd.DataFrame(rows, columns=["token", "cell", "probability"])
-
-
 def best_cells(readings):
     options = readings.dropna()
     return options.loc[options.groupby("token")["probability"].idxmax(), "cell"].tolist()
@@ -69,7 +57,7 @@ def english():
 
 @pytest.fixture(scope="module")
 def alpha():
-    return mv.read_corpus(PROJECT / "data/smoke/alpha.conllu", "xx")
+    return mv.read_corpus(PROJECT / "data/smoke/alpha.conllu", "und")
 
 
 @pytest.fixture(scope="module")
@@ -78,15 +66,99 @@ def encoder(english, alpha):
 
 
 def test_batched_vectors_match_one_sentence_at_a_time(encoder):
-    sentences = ["has she walked it then", "it", "she ate"]
-    corpus, network, expected = text_of(*sentences), AutoModel.from_pretrained(encoder.folder), []
+    sentences = ["has she walked it then", "it", "she ate", "she took"]
+    network = AutoModel.from_pretrained(encoder.folder)
+    expected = []
     for sentence in sentences:
         with torch.no_grad():
             output = network(**encoder.tokenizer(sentence, return_tensors="pt"))
-        words = np.pad(output.last_hidden_state[0, 1:-1].numpy(), [(1, 1), (0, 0)], "edge")
-        expected += list(0.35 * words[:-2] + words[1:-1] + 0.25 * words[2:])
-    [(rows, vectors)] = encoder.vectors(corpus, np.array([0, 2, 5, 7]))
-    np.testing.assert_allclose(vectors, np.array(expected)[rows], atol=0.15)
+        expected += list(np.tile(output.last_hidden_state[0, 1:-1].numpy(), 2))
+    [(rows, vectors)] = encoder.vectors(text_of(*sentences))
+    assert rows.tolist() == list(range(10))
+    np.testing.assert_allclose(vectors, expected, atol=0.01)
+
+
+def test_an_endless_sentence_is_read_in_chunks(encoder):
+    chunks = list(encoder.vectors(text_of("she ate it " * 2_000)))
+    assert [vectors.shape for _, vectors in chunks] == [(5_040, 64), (960, 64)]
+
+
+def test_the_vote_decides_the_cell(english, encoder):
+    corpus = text_of("has she walked it", "then she walked it")
+    learner = mv.learn_cells(english, TABLE, None, encoder=None).method
+    blind = learner._replace(learnt=learner.learnt._replace(weights=0 * learner.learnt.weights))
+    [batch] = references.Voting(blind, TABLE, encoder).read(corpus, np.array([2, 6]))
+    assert learner.cells[batch.chances.argmax(axis=1)].tolist() == [PARTICIPLE, PRETERIT]
+    np.testing.assert_allclose(batch.chances.sum(axis=1), 1, rtol=1e-5)
+
+
+def test_joining_multiplies_odds_and_keeps_the_total(monkeypatch):
+    monkeypatch.setattr(settings, "VOTE", 1)
+    monkeypatch.setattr(settings, "QUICK", 1)
+    joined = references.join(np.array([[0.6, 0.2]]), np.log([[0.1, 0.9]]))
+    np.testing.assert_allclose(joined, [[0.2, 0.6]], atol=0.001)
+
+
+def test_another_encoder_recovers_case_without_tags(alpha, encoder):
+    bare = replace(alpha, tokens=alpha.tokens[["sentence", "form"]])
+    labels = mv.recover_cells(bare, attested(alpha), encoder=encoder.folder)
+    assert np.mean(labels["cell"] == alpha.tokens["cell"][labels.index].astype("str")) > 0.9
+
+
+def saved(network, encoder, folder):
+    network.save_pretrained(folder)
+    encoder.tokenizer.save_pretrained(folder)
+    return Encoder(folder)
+
+
+SIZES = {"vocab_size": 1_100, "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+
+
+def test_eight_bits_stay_close_and_do_not_depend_on_the_other_sentences(encoder, tmp_path):
+    torch.manual_seed(0)
+    config = transformers.RobertaConfig(num_hidden_layers=3, initializer_range=0.2, **SIZES)
+    quick = saved(transformers.RobertaModel(config), encoder, tmp_path)
+    text = text_of("has she walked it", "then she ate it")
+    [(_, rounded)] = quick.vectors(text)
+    [(_, exact)] = Encoder(tmp_path, exact=True).vectors(text)
+    assert 0 < np.abs(rounded - exact).mean() < 0.05 * np.abs(exact).mean()
+    [(_, alone)] = quick.vectors(text_of("has she walked it"))
+    np.testing.assert_allclose(alone, rounded[:4], atol=0.02)
+
+
+def test_a_model_with_no_trained_head_does_not_vote(encoder, tmp_path):
+    config = transformers.ElectraConfig(num_hidden_layers=1, embedding_size=32, **SIZES)
+    assert encoder.fills_slots
+    assert not saved(transformers.ElectraForPreTraining(config), encoder, tmp_path).fills_slots
+
+
+def test_a_model_that_cannot_be_cut_is_run_whole_or_explained(encoder, tmp_path):
+    config = transformers.LongformerConfig(num_hidden_layers=6, attention_window=[4] * 6, **SIZES)
+    longformer = saved(transformers.LongformerModel(config), encoder, tmp_path / "a")
+    assert next(longformer.vectors(text_of("she ate it")))[1].shape == (3, 64)
+    config = transformers.T5Config(d_model=8, d_ff=8, num_layers=1, num_heads=1, vocab_size=1_100)
+    with pytest.raises(mv.MorphvecError, match="cannot serve as an encoder"):
+        next(saved(transformers.T5Model(config), encoder, tmp_path / "b").vectors(text_of("it")))
+
+
+def test_weights_with_no_tokeniser_are_completed_or_refused(encoder, tmp_path, monkeypatch):
+    partial = shutil.copytree(encoder.folder, tmp_path / "partial")
+    (partial / "tokenizer.json").unlink()
+    with pytest.raises(mv.MorphvecError, match="no encoder's tokeniser"):
+        Encoder(partial)
+
+    def hub(name, local_files_only=False, **wanted):
+        return partial if local_files_only else encoder.folder
+
+    monkeypatch.setattr(pretrained, "snapshot_download", hub)
+    assert Encoder("made/whole").folder == encoder.folder
+
+
+def test_the_device_is_the_processor_unless_the_user_names_another(encoder, monkeypatch):
+    assert encoder.device == "cpu"
+    monkeypatch.setenv("MORPHVEC_DEVICE", "abacus")
+    with pytest.raises(mv.MorphvecError, match="MORPHVEC_DEVICE is 'abacus'"):
+        next(Encoder(encoder.folder).vectors(text_of("she ate")))
 
 
 def test_slot_scores_match_the_whole_head(encoder):
@@ -96,90 +168,20 @@ def test_slot_scores_match_the_whole_head(encoder):
     words = ["ate", "eaten"]
     expected = logits[0, 3].log_softmax(0)[encoder.tokenizer.convert_tokens_to_ids(words)]
     scores = encoder.slot_scores(text_of("she ate", "has she walked it"), np.array([1, 4]), words)
-    np.testing.assert_allclose(scores[1], expected, atol=0.15)
-
-
-def test_an_endless_sentence_is_read_in_chunks(encoder):
-    chunks = list(encoder.vectors(text_of("she ate it " * 900), np.arange(2_700)))
-    assert [vectors.shape for _, vectors in chunks] == [(2_000, 32), (700, 32)]
+    np.testing.assert_allclose(scores[1], expected, atol=1e-4)
 
 
 def test_references_are_unambiguous_and_known_to_the_encoder(encoder):
     rare = pd.DataFrame(
         {"lexeme": "smite", "cell": [PRETERIT, PARTICIPLE], "form": ["smote", "smitten"]}
     )
-    voters = substitution.references(pd.concat([TABLE, rare]), [PRETERIT, PARTICIPLE], encoder)
+    voters = references.references(pd.concat([TABLE, rare]), [PRETERIT, PARTICIPLE], encoder)
     assert voters[PARTICIPLE].tolist() == ["eaten", "seen", "taken"]
-
-
-def test_the_vote_decides_the_cell_and_leaves_other_words_their_share(encoder):
-    corpus = text_of("has she walked it", "then she walked it")
-    readings = encoded.refine(corpus, TABLE, even_readings(corpus), encoder.folder)
-    assert best_cells(readings) == [PARTICIPLE, PRETERIT]
-    assert readings["probability"][readings["cell"].isna()].tolist() == [0.2, 0.2]
-    np.testing.assert_allclose(readings.groupby("token")["probability"].sum(), 1)
-
-
-def test_joining_multiplies_odds():
-    readings = even_readings(text_of("walked walked"), 0)
-    readings["probability"] = [0, 0.75, 0.25] * 2
-    joined = encoded.join(readings, pd.Series(np.log([0.1, 0.9]), [1, 2]), 1)
-    np.testing.assert_allclose(joined["probability"], [0, 0.25, 0.75, 0, 0.75, 0.25], atol=0.001)
-
-
-def test_a_long_text_spends_the_encoder_on_its_doubts():
-    readings = even_readings(text_of("walked " * 2_000), 0)
-    readings["probability"] = [0, 0.999, 0.001] * 600 + [0, 0.6, 0.4] * 1_400
-    assert set(encoded.doubtful(readings)["token"]) == set(range(600, 2_000))
-
-
-@pytest.mark.parametrize("most", [40_000, 100])
-def test_case_is_recovered_without_tags_also_beyond_the_sample(alpha, encoder, most, monkeypatch):
-    monkeypatch.setattr(lessons, "_MOST", most)
-    monkeypatch.setattr(lessons, "_STRETCH", 9)
-    monkeypatch.setattr(transfer, "_ENOUGH", 1)
-    table, model = attested(alpha), mv.learn_cells(alpha, attested(alpha), None, encoder=None)
-    readings = model.readings(alpha).dropna().assign(probability=0.5)
-    bare = replace(alpha, tokens=alpha.tokens[["sentence", "form"]])
-    cells = best_cells(encoded.refine(bare, table, readings, encoder.folder))
-    assert np.mean(cells == alpha.tokens["cell"][readings["token"].unique()]) > 0.9
-
-
-def test_a_saved_map_lends_its_features_to_another_table(alpha, encoder, tmp_path):
-    table = attested(alpha)
-    readings = mv.learn_cells(alpha, table, None, encoder=None).readings(alpha)
-    lesson = lessons.prepare(alpha, table, readings, encoder)
-    learnt = transfer.merge([lesson], [transfer.learn(lesson)])
-    learnt.save(tmp_path / "map.csv")
-    other = replace(lesson, cells=pd.Index(["NOM;SG;N", "N;ERG;SG"]))
-    borrowed = transfer.borrow(other, transfer.FeatureMap.load(tmp_path / "map.csv")).weights
-    np.testing.assert_allclose(borrowed["NOM"][:-1], learnt.weights["NOM"][:-1], rtol=0.01)
-    assert not borrowed["ERG"].any() and borrowed["NOM"].iloc[-1] == 0
-
-
-def test_the_packaged_map_is_lent_to_its_own_encoder_alone(encoder, monkeypatch):
-    assert encoded.taught_map(encoder) is None
-    monkeypatch.setattr(encoder, "cache_key", contextual.REVISIONS[contextual.MULTILINGUAL])
-    taught = encoded.taught_map(encoder)
-    assert taught.moments.shape == (2, 768) and {"NOM", "DAT", "PL", "3"} <= set(taught.weights)
-
-
-def test_cells_are_guessed_from_the_longest_attested_ending():
-    stems = [f"{letter}oo" for letter in "bcdfghjk"]
-    rows = [
-        (stem + ending, cell) for stem in stems for ending, cell in [("ami", "INS"), ("emi", "GEN")]
-    ]
-    table = pd.DataFrame(rows, columns=["form", "cell"])
-    guessed = lessons.guess_cells(pd.Series(["zzzami", "zzzumi", "zzzzzz"]), table)
-    assert guessed.groupby("form")["cell"].agg(set).to_dict() == {
-        "zzzami": {"INS"},
-        "zzzumi": {"INS", "GEN"},
-    }
 
 
 def test_a_folder_is_keyed_and_recorded_by_its_contents(encoder, tmp_path):
     copy = shutil.copytree(encoder.folder, tmp_path / "mine")
-    assert Encoder(copy).cache_key == encoder.cache_key == CHECKSUMS["mine"]
+    assert Encoder(copy).revision == encoder.revision == CHECKSUMS["mine"]
     (copy / "config.json").write_text((copy / "config.json").read_text() + " ")
     assert Encoder(copy).cache_key != encoder.cache_key
 
@@ -189,10 +191,10 @@ def test_a_kept_encoder_needs_no_hub_and_a_missing_one_is_explained(encoder, tmp
         raise OSError
 
     snapshot = shutil.copytree(encoder.folder, tmp_path / "abc123")
-    monkeypatch.setattr(contextual, "snapshot_download", lambda *args, **kwargs: snapshot)
+    monkeypatch.setattr(pretrained, "snapshot_download", lambda *args, **kwargs: snapshot)
     Encoder("made/up").keep()
-    monkeypatch.setattr(contextual, "snapshot_download", offline)
-    assert Encoder("made/up").cache_key == "abc123" == CHECKSUMS["made/up"]
+    monkeypatch.setattr(pretrained, "snapshot_download", offline)
+    assert Encoder("made/up").revision == "abc123" == CHECKSUMS["made/up"]
     with pytest.raises(mv.MorphvecError, match="encoder=None"):
         Encoder("made/other")
     with pytest.raises(mv.MorphvecError, match="no encoder's weights"):

@@ -1,4 +1,3 @@
-import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -6,14 +5,13 @@ import pandas as pd
 import pytest
 
 import morphvec as mv
+from morphvec.data import corpora
 from morphvec.data.cells import PARTICIPLE, PRETERIT
 from morphvec.data.corpus import Corpus
 from morphvec.data.fetching import Download
 from morphvec.data.paradigms import french
 from morphvec.notebook.boxes.cells import cells as box
-from morphvec.recovery import estimate, evaluation, priors, shape, splitting
-from morphvec.recovery import model as defaults
-from morphvec.recovery.lexicon import OTHER, Lexicon
+from morphvec.recovery import defaults, estimate, evaluation, settings, shape, splitting
 
 PAST = [PRETERIT, PARTICIPLE]
 CUES = {"A": "ka", "B": "lo", "C": "mu"}
@@ -28,7 +26,7 @@ def speak(table, cues, size=3_000):
     said, rng = table.sample(size, replace=True, random_state=0), np.random.default_rng(0)
     lines = ([f"n{rng.integers(30)}", cues[row.cell], row.form, "."] for row in said.itertuples())
     stream = (token for line in lines for token in [*((word, None, None) for word in line), None])
-    return Corpus.from_tokens("invented", stream, "xx"), said.set_axis(np.arange(size) * 4 + 2)
+    return Corpus.from_tokens("invented", stream, "und"), said.set_axis(np.arange(size) * 4 + 2)
 
 
 @pytest.fixture(scope="module")
@@ -62,19 +60,6 @@ def test_readings_cover_each_cell_and_add_up(invented):
     assert readings["token"].tolist() == [2] * 4 + [6] * 3
     assert readings["cell"].fillna("").tolist() == ["", "A", "B", "C", "", "A", "B"]
     assert readings.groupby("token")["probability"].sum().tolist() == pytest.approx([1, 1])
-
-
-def test_the_encoder_is_the_default_outside_english_and_french(invented, monkeypatch):
-    table, corpus, _ = invented
-
-    def refine(corpus, table, readings, encoder, seed):
-        return readings.assign(probability=1.0 * (readings["cell"] == "B"))
-
-    monkeypatch.setattr("morphvec.recovery.encoded.refine", refine)
-    assert set(mv.recover_cells(corpus, table)["cell"]) == {"B"}
-    quick = mv.recover_cells(corpus, table, encoder=None)
-    # Nor does the English background teach another language's table.
-    pd.testing.assert_frame_equal(mv.recover_cells(replace(corpus, language="en"), table), quick)
 
 
 def test_cells_that_nothing_tells_apart_share_the_probability_and_are_named(invented):
@@ -131,26 +116,99 @@ def test_counts_follow_the_contexts_and_not_an_even_split(invented):
     assert counts["unambiguous"]["v8"].tolist() == [0, 0, true["v8", "C"]]
 
 
-def test_a_huge_table_is_cut_yet_a_new_text_keeps_its_forms(invented, monkeypatch):
+def test_another_languages_table_is_not_taught_by_the_english_background(invented):
     table, corpus, _ = invented
-    monkeypatch.setattr(defaults, "_HUGE", 10)
+    as_english = replace(corpus, language="en")
+    pd.testing.assert_frame_equal(
+        *(mv.recover_cells(text, table, encoder=None) for text in (as_english, corpus))
+    )
+
+
+def test_a_model_knows_forms_that_its_text_lacked(invented):
+    table, corpus, _ = invented
     unseen = paradigms([("new", "A", "newa"), ("new", "B", "newa")])
     model = mv.learn_cells(corpus, pd.concat([table, unseen]), encoder=None)
-    assert "new" not in set(model.table["lexeme"])
     assert model.label("n1 lo newa.")[["lexeme", "cell"]].to_numpy().tolist() == [["new", "B"]]
 
 
-def test_memory_does_not_follow_the_widest_form():
-    rows = [(f"w{n}", "A", f"w{n}") for n in range(50_000)] + [
-        ("x", f"C{n}", "x") for n in range(400)
-    ]
-    table = paradigms(rows)
-    tracemalloc.start()
-    lexicon = Lexicon.of(table)
-    priors.from_counts(lexicon, np.ones(len(lexicon.forms) + 1))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 25e6  # a row of 400 cells for each form would take 80 MB
+def test_a_sentence_is_labelled_as_it_is_alone_when_there_is_a_background(brown):
+    background = brown.sample(150_000)
+    verbs = "walked talked opened closed called moved turned played asked helped".split()
+    drill = " ".join(f"She has {verb} it. She {verb} it." for verb in verbs * 5)
+    model = mv.learn_cells(background, background=None)
+    labels = mv.recover_cells(model.as_corpus(drill), background=background)
+    assert labels["cell"].tolist() == [PARTICIPLE, PRETERIT] * 50
+    alone = mv.recover_cells(model.as_corpus("She has walked it."), background=background)
+    assert labels["probability"].iloc[0] == pytest.approx(alone["probability"].iloc[0])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word", "cell", "source"),
+    [
+        ("Was the door opened?", "opened", PARTICIPLE, "table"),
+        ("Has she walked home?", "walked", PARTICIPLE, "table"),
+        ("He was arrested and charged.", "charged", PARTICIPLE, "table"),
+        ("The soldiers left.", "soldiers", "N;PL", "guess"),
+        ("Two states voted.", "states", "N;PL", "guess"),
+        ("She texted me.", "texted", PRETERIT, "guess"),
+        ("He has rizzed her.", "rizzed", PARTICIPLE, "guess"),
+        ("It's a dog.", "'s", "V;PRS;3;SG", "table"),
+        ("John's dog barked.", "'s", "none", "guess"),
+        ("We're here.", "'re", "V;PRS", "table"),
+    ],
+)
+def test_textbook_sentences(english, sentence, word, cell, source):
+    labels = english.label_all(sentence).fillna("none").set_index("form")
+    assert labels.loc[word, ["cell", "source"]].tolist() == [cell, source]
+
+
+def test_every_word_has_a_row_and_its_readings_add_up(english):
+    text = english.as_corpus("In 1999, she rizzed the soldiers and walked home.")
+    labels = english.label_all(text)
+    assert labels.index.tolist() == np.flatnonzero(text.word_mask()).tolist()
+    assert labels["lexeme"].dropna().tolist() == ["walk"]
+    readings = english.all_readings(text)
+    np.testing.assert_allclose(readings.groupby("token")["probability"].sum(), 1)
+    likeliest = readings.loc[readings.groupby("token")["probability"].idxmax(), "cell"]
+    assert likeliest.fillna("").tolist() == labels["cell"].fillna("").tolist()
+
+
+def test_a_text_that_is_not_english_is_refused(write):
+    dutch = "De kinderen hebben gisteren in de tuin gespeeld, maar het was veel te koud voor hen."
+    with pytest.raises(mv.MorphvecError, match="read as English.*language="):
+        mv.annotate(mv.read_corpus(write("a.txt", dutch)))
+
+
+def test_a_correction_stands_and_teaches_the_other_tokens(invented):
+    table = pd.concat([invented[0], invented[0].query("cell == 'C'").assign(cell="D")])
+    corpus, truth = speak(table, CUES | {"D": "ni"})
+    twins = truth[truth["form"].str.endswith("c")]
+    given = twins[["cell"]].head(40).copy()
+    given.iloc[0] = None
+    labels = mv.annotate(corpus, table, encoder=None, corrections=given)
+    own = labels.loc[given.index]
+    assert own["cell"].equals(given["cell"]) and set(own["source"]) == {"correction"}
+    assert (own["probability"] == 1).all()
+    others = twins.index[40:]
+    assert (labels["cell"][others] == twins["cell"][others]).mean() > 0.95
+    before = mv.annotate(corpus, table, encoder=None)
+    assert (before["cell"][others] == twins["cell"][others]).mean() < 0.7
+
+
+def test_a_correction_may_name_a_cell_that_the_table_lacks(invented):
+    table, corpus, truth = invented
+    given = pd.DataFrame({"cell": "N;VOC;SG"}, truth.index[truth["form"] == "v9a"][:1])
+    labels = mv.recover_cells(corpus, table, encoder=None, corrections=given)
+    assert labels.loc[given.index[0], ["cell", "source"]].tolist() == ["N;VOC;SG", "correction"]
+    assert (labels["cell"] == "N;VOC;SG").sum() == 1
+
+
+def test_editing_a_setting_changes_a_cached_answer(invented, monkeypatch):
+    table, corpus, _ = invented
+    monkeypatch.setattr(defaults, "_SLOW", 0)
+    first = mv.recover_cells(corpus, table, encoder=None)["probability"].mean()
+    monkeypatch.setattr(settings, "PENALTY", 1000 * settings.PENALTY)
+    assert mv.recover_cells(corpus, table, encoder=None)["probability"].mean() < first - 0.1
 
 
 def test_english_nouns_get_no_cell_and_verbs_keep_theirs(english):
@@ -190,8 +248,8 @@ def test_tags_and_lemmas_are_never_read(brown):
 
 def test_a_cached_background_is_not_read_again(brown, write, monkeypatch):
     read = []
-    monkeypatch.setattr(
-        defaults, "read_corpus", lambda name: read.append(name) or brown.sample(20_000)
+    monkeypatch.setitem(
+        corpora._NAMED, "a sample", lambda: read.append("a sample") or brown.sample(20_000)
     )
     monkeypatch.setitem(defaults.BACKGROUNDS, "en", "a sample")
     page = mv.read_corpus(write("a.txt", "It was opened."))
@@ -199,7 +257,9 @@ def test_a_cached_background_is_not_read_again(brown, write, monkeypatch):
     assert read == ["a sample"]
 
 
-@pytest.mark.parametrize("function", [mv.recover_cells, mv.learn_cells, mv.count_cells])
+@pytest.mark.parametrize(
+    "function", [mv.annotate, mv.recover_cells, mv.learn_cells, mv.count_cells]
+)
 def test_bad_arguments_are_explained(function, invented):
     table, corpus, _ = invented
     with pytest.raises(mv.MorphvecError, match="read_corpus"):
@@ -208,11 +268,12 @@ def test_bad_arguments_are_explained(function, invented):
         function(corpus, table, encoder=3)
     with pytest.raises(mv.MorphvecError, match="nothing to learn from"):
         function(corpus, table.assign(form="absent"), encoder=None)
-    with pytest.raises(mv.MorphvecError, match="no paradigms for 'xx'.*UniMorph"):
-        function(corpus)
+    with pytest.raises(mv.MorphvecError, match="no paradigms for 'und'.*UniMorph"):
+        function(corpus, encoder=None)
 
 
 def test_the_box_shows_every_form_and_says_why_it_has_none(english):
+    assert len(box(english, 'She <a href="x">walked</a>.').get_yticklabels()) == 1
     assert len(box(english, "<b>walked</b> " + "and talked " * 19).get_yticklabels()) == 20
     with pytest.raises(
         mv.MorphvecError, match="just one: went. The paradigms do not list: blorped"
@@ -252,26 +313,24 @@ def test_scoring_and_retagging_by_hand():
     assert cells.tolist() == [PRETERIT] * 3 + [PARTICIPLE] + [""] * 3
 
 
+def test_every_noun_with_a_case_is_scored_and_no_cell_is_wrong():
+    tags = [
+        "NOUN|Case=Acc|Number=Sing",
+        "PROPN|Case=Gen",
+        "ADJ|Case=Dat|Number=Plur",
+        "PRON|Case=Acc",
+    ]
+    text = Corpus.from_tokens("", [("x", "x", f"UPosTag={tag}") for tag in tags * 2], "is")
+    cells = ["N;ACC;SG;DEF", "N;GEN;PL", "N;DAT;PL", "N;ACC;SG", "N;ACC;PL", "V;GEN"]
+    scored = evaluation.score_all(text, pd.DataFrame({"cell": cells}))
+    assert scored["correct"].to_dict() == {0: True, 1: True, 2: True, 4: False, 5: False, 6: False}
+
+
 def test_gold_is_matched_by_its_features():
     table = paradigms([("x", "N;SG;NOM;INDF", "x"), ("x", "N;SG;ACC;INDF", "x")])
     text = Corpus.from_tokens("", [("x", "x", "UPosTag=NOUN|Case=Acc|Number=Sing")] * 2, "is")
     scored = evaluation.score(text, table[["cell"]], table)
     assert scored["correct"].tolist() == [False, True]
-
-
-def test_the_commoner_lexeme_explains_a_shared_form():
-    rows = [
-        ("see", "PST", "saw"),
-        ("see", "PRS", "see"),
-        ("saw", "PRS", "saw"),
-        ("saw", "PST", "sawed"),
-    ]
-    lexicon = Lexicon.of(paradigms(rows))
-    prior, lexeme, _ = priors.from_counts(lexicon, np.array([1_000, 1_000, 10, 0]))
-    saw = (lexicon.form == 0) & (lexicon.cell != OTHER)
-    assert lexicon.cells[lexicon.cell[saw]].tolist() == ["PRS", "PST"]
-    assert lexicon.lexemes[lexeme[saw]].tolist() == ["saw", "see"]
-    assert prior[saw][0] / prior[saw][1] == pytest.approx(0.01, abs=0.005)
 
 
 def test_the_shape_of_a_paradigm(invented):

@@ -67,7 +67,9 @@ class Corrected(NamedTuple):
         columns = np.unique(inputs.indices)
         before = np.concatenate([_before(batch, len(cells)) for batch in batches])
         design = regression.design_of(cells, allowed.sum(axis=0))
-        penalty = settings.CORRECTION_PENALTY
+        # A method that was mostly right has little to learn, and could only be led astray.
+        mistakes = 1 - allowed[range(len(allowed)), before.argmax(axis=1)]
+        penalty = settings.CORRECTION_PENALTY * ((len(mistakes) + 2) / (mistakes.sum() + 1)) ** 2
         weights = regression.fit(inputs[:, columns], allowed, design, before, penalty)
         return cls(method, cells, columns, weights @ design)
 

@@ -15,8 +15,8 @@ from morphvec.recovery.regression import normalised
 
 def _listed_share(listing: Endings, words: pd.Index) -> np.ndarray:
     """For each word, the share that the table lists of the text's words that end like it."""
-    # A text has about a tenth as many words with an ending as a table has.
-    shares = listing.shares(words, 10 * settings.BACKOFF).toarray()[:, 1]
+
+    shares = listing.shares(words, settings.LISTING_BACKOFF).toarray()[:, 1]
     return shares.clip(settings.NEGLIGIBLE, 1 - settings.NEGLIGIBLE)
 
 

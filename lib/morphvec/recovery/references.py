@@ -109,7 +109,7 @@ class ByVectors(NamedTuple):
         base = chances.sum(axis=0) + 1e-3
         design = learner.learnt.design
         inputs = _blended(vectors, moments)[places]
-        weights = regression.fit(inputs, chances / base, design, base, settings.CORRECTION_PENALTY)
+        weights = regression.fit(inputs, chances / base, design, base, penalty=2)
         return cls(learner, encoder, moments, weights @ design)
 
     @property

@@ -7,6 +7,7 @@ learnt again.
 # What a form allows
 LONGEST_ENDING = 6  # letters. Finnish needs as many for a case and a possessor
 BACKOFF = 3  # an ending that fewer forms have is judged by the next shorter one
+LISTING_BACKOFF = 100  # the same, for whether the table lists the words with an ending
 NEGLIGIBLE = 0.002  # a cell that is less likely than this is not kept among a token's readings
 
 # The quick learner's priors
@@ -15,7 +16,7 @@ MARKED = {  # until the text says more, a cell is so much rarer for each of thes
     **dict.fromkeys(["2", "DU", "IMP", "SBJV", "VOC"], 0.07),
 }
 HOMOGRAPH = 0.02  # the odds that a listed form of unsurprising frequency is another word
-FUNCTION_WORD = 5_000  # an unlisted five-letter word this rare (1 in so many) is likely one
+FUNCTION_WORD = 12_000  # an unlisted five-letter word this rare (1 in so many) is likely one
 PRIOR_TOKENS = 4  # so many tokens of a form move its prior half way to their own mix
 
 # The quick learner's regression
@@ -26,7 +27,7 @@ EXAMPLES = 400_000  # more gain under a fifth of a point, and take longer
 OWN_WEIGHTS = 12  # the commonest cells have weights beside their features': 5 points in English
 PENALTY = 20  # on the weights, with that many examples, so that a rare clue settles nothing
 STEPS = 30  # of the optimiser. More make it surer, and no more accurate
-COMPLETE = 0.6  # with a table that lists fewer of its kinds of words, the answers are doubted
+COMPLETE = 0.55  # with a table that lists fewer of its kinds of words, the answers are doubted
 FLATNESS = 0.1  # and that much of the probability goes by this power of the prior
 
 # The vote of an English encoder
@@ -37,13 +38,13 @@ QUICK = (
 
 # The tagger
 WIDTH = 256  # of its hidden layers
-DROPOUT = 0.2
-EPOCHS = 5
+DROPOUT = 0.3  # so that it does not learn the small treebanks by heart
+EPOCHS = 10  # five lose a point in German
 UNTAUGHT = 0.3  # the chance of a value that no teacher has, which the table must then decide
 UNLISTED_CELL = 0.07  # a table is evidence and not law: the odds on a cell that it does not give
 ENDING = 0.4  # the power of an ending's evidence, since the encoder has seen the ending too
 AGREEMENT = 0.15  # if it fits fewer of the listed tokens to the table, it cannot read the language
 
 # Corrections
-CORRECTION_PENALTY = 1.5  # so that one correction moves its form, and a few move an ending
+CORRECTION_PENALTY = 0.15  # over the square of the share of the corrected tokens that were wrong
 CONTEXT = 0.7  # the size of a context's inputs beside a spelling's, for there are many more

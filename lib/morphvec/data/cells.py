@@ -272,5 +272,7 @@ def match(gold: str, cells: Iterable[str], language: str = "") -> list[str]:
 @cache
 def part_of_speech(cell: str) -> str:
     """N, ADJ, V, PRO and so on. A label with none is a verb's by its tense, or a noun's by its case."""
+    if "ADJ" in features(cell):  # also if it is a participle
+        return "ADJ"
     parts = _values(cell).get("UPosTag", {""})
     return next((part for part in ("V", "N") if part in parts), min(parts))

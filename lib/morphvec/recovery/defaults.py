@@ -1,6 +1,7 @@
 """Which table, background and method a text gets, from a user's arguments."""
 
 import os
+from dataclasses import replace
 
 import pandas as pd
 
@@ -123,6 +124,8 @@ def choose_method(
     encoder = Encoder(best if isinstance(choice, bool) or choice == "default" else choice)
     tagger = Tagger.load()
     if encoder.fingerprint == tagger.encoder:
+        if corpus.language == "en" and not native:  # it was read as English for want of a language
+            corpus = replace(corpus, language="und")
         tagging = Tagging.prepare(tagger, encoder, table, corpus)
         if corpus.language in tagger.cells or tagging.agreement(corpus) >= settings.AGREEMENT:
             return tagging

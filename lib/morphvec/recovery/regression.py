@@ -12,7 +12,7 @@ from morphvec.recovery import settings
 
 
 def design_of(cells: pd.Index, base: np.ndarray) -> np.ndarray:
-    """A row for each feature, with a 1 for each cell that has it.
+    """A row for each feature, with an entry for each cell that has it.
 
     A cell's score is the sum of its features' scores. So what is learnt of the genitive singular
     and of the dative plural serves for the genitive plural. The cells that are commonest in `base`
@@ -22,7 +22,9 @@ def design_of(cells: pd.Index, base: np.ndarray) -> np.ndarray:
     names = sorted(set().union(*named))
     shared = [[name in own for own in named] for name in names]
     commonest = np.argsort(-base, kind="stable")[: settings.OWN_WEIGHTS]
-    return np.vstack([shared, commonest[:, None] == np.arange(len(cells))]).astype(np.float32)
+    design = np.vstack([shared, commonest[:, None] == np.arange(len(cells))]).astype(np.float32)
+    # Of two cells that nothing tells apart, the one with more features would otherwise win.
+    return design * 2 / np.linalg.norm(design, axis=0)
 
 
 def reweighed(chances: np.ndarray | float, scores: np.ndarray) -> np.ndarray:

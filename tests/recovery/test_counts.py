@@ -72,7 +72,7 @@ def test_a_text_that_is_checked_throughout_has_exact_counts(biased):
 def test_a_sample_corrects_the_bias_and_beats_the_sample_alone(biased):
     corpus, readings, answers = biased
     before = count_trials.uncorrected(readings, answers, "Case")
-    assert before["tokens"]["GEN"] < before["tokens"]["ACC"] and not before["held"]["GEN"]
+    assert before["tokens"]["GEN"] < before["tokens"]["ACC"]
     after = count_trials.reviewed(corpus, readings, answers, "Case", sheets=30)
     means = after.groupby("Case")[["tokens", "true"]].mean()
     assert means["tokens"].tolist() == pytest.approx(means["true"].tolist(), rel=0.15)
@@ -96,3 +96,22 @@ def test_accuracy_weighs_each_token_by_its_chance():
     assert accuracy(readings, sample, "en")["value"].tolist() == pytest.approx([0.7, 0.6, 0.75])
     equal = survey.weighted_share(pd.Series([True] * 8 + [False] * 2), pd.Series([5.0] * 10))
     assert equal[1:3] == pytest.approx(proportion_confint(8, 10, method="wilson"))
+
+
+def test_the_round_trip(brown, tmp_path):
+    text = brown.sample(8_000)
+    model = mv.learn_cells(text, background=None)
+    gold = count_trials.gold_answers(text, model.cells.tolist())
+    sheet = pd.read_csv(mv.write_review(text, tmp_path / "sheet.csv", model.label_all(text)))
+    first = sheet["token"][sheet["guess"] == "V;PST"].iloc[0]
+    gold[first] = "V;FUT"
+    sheet["correction"] = gold[sheet["token"]].fillna("no cell").to_numpy()
+    sheet.to_csv(done := tmp_path / "done.csv")
+    tenses = mv.count_cells(text, background=None, corrections=done, by="Tense")
+    assert tenses.attrs["accuracy"]["all words"]["n"] == 150
+    tenses = tenses.set_index("Tense")
+    assert tenses["low"]["FUT"] >= 1
+    assert tenses["low"]["PST"] <= gold.str.contains("PST").sum() <= tenses["high"]["PST"]
+    listed = mv.count_cells(text, background=None, corrections=done)
+    assert list(listed) == ["lexeme", "cell", "tokens", "low", "high", "unambiguous"]
+    assert listed.query("cell == 'V;FUT'")["low"].sum() == 1

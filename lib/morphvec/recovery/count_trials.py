@@ -1,35 +1,38 @@
 """How often the counts' intervals hold a treebank's true counts. Its gold cells play the reviewer."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
-from morphvec.data.cells import features, match
+from morphvec.data.cells import IMPERATIVE, PLAIN, PRESENT, features, match, part_of_speech
+from morphvec.data.corpora import read_corpus
 from morphvec.data.corpus import Corpus
 from morphvec.data.review import drawing
+from morphvec.recovery import defaults, teachers
+from morphvec.recovery.counts import by_lexeme
+from morphvec.recovery.labelling import CellModel
+from morphvec.recovery.model import with_method
+from morphvec.recovery.tagging import Tagging
 from morphvec.recovery.totals import in_our_terms, totals
+from morphvec.vectors.contextual import MULTILINGUAL, Encoder
 
 _LARGE = 10  # tokens, true or estimated, from which a count is judged
 _POS = frozenset({"N", "ADJ", "V"})
 
 
 def gold_answers(corpus: Corpus, cells: list[str]) -> pd.Series:
-    """What a reviewer would say of each word: its gold cell, spelt as one of `cells` if that fits.
+    """What a reviewer would say of each word: its gold cell, if `cells` have its part of speech.
 
-    A word of a part of speech that the `cells` do not have has no cell.
+    A name is a noun. In English the plain form stands for the imperative and for the present, but
+    for that of *be*, as it does in the table.
     """
     counted = _POS & frozenset().union(*map(features, cells))
-
-    @cache
-    def answer(gold: str) -> str | None:
-        if counted.isdisjoint(features(gold)):
-            return None
-        own = match(gold, cells, corpus.language) if corpus.language == "en" else []
-        return own[0] if len(own) == 1 else gold
-
-    gold = corpus.tokens["cell"][corpus.word_mask()].astype("str")
-    return in_our_terms(gold.map(answer, na_action="ignore"), cells).astype("str")
+    words = corpus.tokens[corpus.word_mask()]
+    gold = words["cell"].astype("str").str.replace("PROPN", "N")
+    if corpus.language == "en":
+        plain = (gold == IMPERATIVE) | ((gold == PRESENT) & (words["lemma"] != "be"))
+        gold = gold.mask(plain, PLAIN)
+    kept = [cell for cell in gold.dropna().unique() if part_of_speech(cell) in counted]
+    return in_our_terms(gold.where(gold.isin(kept)), cells).astype("str")
 
 
 def _as_corrections(answers: pd.Series, weight: pd.Series | float = 0.0) -> pd.DataFrame:
@@ -45,6 +48,7 @@ def _beside(estimates: pd.DataFrame, true: pd.Series) -> pd.DataFrame:
 
 
 def true_totals(readings: pd.DataFrame, answers: pd.Series, by: str) -> pd.Series:
+    """The totals when every word is corrected."""
     return totals(readings, _as_corrections(answers), [by]).set_index(by).query("low > 0")["low"]
 
 
@@ -92,3 +96,27 @@ def reviewed(
         low, high = proportion_confint(met, n, method="wilson")
         tables.append(table.assign(alone=(high - low) * len(answers), sheet=seed))
     return pd.concat(tables)
+
+
+def left_out(name: str, languages: list[str]) -> CellModel:
+    """The model of a treebank, by a tagger that was not taught some languages."""
+    corpus = read_corpus(name)
+    table = defaults.choose_table(None, corpus, None)
+    tagging = Tagging.prepare(teachers.teach(languages), Encoder(MULTILINGUAL), table, corpus)
+    return with_method(tagging, table, corpus)
+
+
+def trial(model: CellModel, by: str, sheets: int) -> pd.Series:
+    """For a model of a treebank: how many large counts there are, and the share that are held."""
+    corpus = model.corpus
+    readings = model.all_readings(corpus)
+    answers = gold_answers(corpus, model.cells.tolist())
+    plain = uncorrected(readings, answers, by)
+    checked = reviewed(corpus, readings, answers, by, sheets)
+    row = {"totals": len(plain), "totals held": plain["held"].mean()}
+    if len(model.table):
+        listed = lexemes(corpus, by_lexeme(model, readings), model.table)
+        row |= {"counts by lexeme": len(listed), "by lexeme, held": listed["held"].mean()}
+    row["held after a sheet"] = checked["held"].mean()
+    row["width"] = (checked["high"] - checked["low"]).sum() / checked["alone"].sum()
+    return pd.Series(row)

@@ -1,37 +1,33 @@
-"""`count_cells`: how often each lexeme occurs in each cell."""
+"""`count_cells`: how often each cell occurs, by lexeme or in total."""
 
-import numpy as np
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
 from morphvec.data.corpus import Corpus
-from morphvec.data.paradigms.tables import Paradigms
+from morphvec.data.paradigms.tables import Paradigms, unambiguous
+from morphvec.data.review.corrections import Corrections
+from morphvec.errors import MorphvecError
+from morphvec.recovery import survey
 from morphvec.recovery.labelling import CellModel
 from morphvec.recovery.model import Background, Encoder, learn_cells
-
-_DOUBT = 7  # the odds of all a count's tokens may be off together, by this factor
-
-
-def _bound(parts: pd.DataFrame, side: int) -> pd.Series:
-    """The lowest (-1) or highest (1) likely count: with all the odds moved that way, and by luck."""
-    stated = parts["probability"].clip(upper=0.999)
-    odds = stated / (1 - stated) * _DOUBT ** float(side)
-    chance = odds / (odds + 1)
-    moments = parts.assign(mean=chance, variance=chance * (1 - chance), most=1)
-    sums = moments.groupby(["lexeme", "cell"])[["mean", "variance", "most"]].sum()
-    bound = sums["mean"] + side * 1.96 * np.sqrt(sums["variance"])
-    return bound.round().clip(0, sums["most"]).astype(int)
+from morphvec.recovery.totals import accuracy, totals
 
 
-def expected_counts(model: CellModel, corpus: Corpus, readings: pd.DataFrame) -> pd.DataFrame:
-    """What `count_cells` gives, from a model and its `readings` of the syncretic tokens."""
-    parts = model.all_readings(corpus).dropna(subset=["cell", "lexeme"])
-    parts = parts.assign(
-        single=~parts["token"].isin(readings["token"]) & (parts["probability"] > 0.5)
-    )
-    sums = parts.groupby(["lexeme", "cell"])[["probability", "single"]].sum()
-    tokens = sums["probability"]
-    columns = {"tokens": tokens, "low": _bound(parts, -1), "high": _bound(parts, 1)}
-    return pd.DataFrame(columns | {"unambiguous": sums["single"]}).reset_index()
+def by_lexeme(model: CellModel, readings: pd.DataFrame) -> pd.DataFrame:
+    """The counts of each lexeme's cells, from the `all_readings` of a model's own corpus."""
+    keys = ["lexeme", "cell"]
+    readings = readings.astype(dict.fromkeys(keys, "str"))
+    corrected = readings["token"].isin(model.corrections.index)
+    certain = readings[corrected].set_index("token").assign(random=False)
+    counts = survey.count(readings, certain, keys)
+    listed = readings.dropna(subset=keys)
+    listed = listed.assign(form=model.corpus.folded().astype("str").to_numpy()[listed["token"]])
+    only_cells = unambiguous(model.table)[["form", "cell"]].drop_duplicates()
+    single = listed.merge(only_cells).groupby(keys).size()
+    return counts.assign(unambiguous=single.reindex(counts.index, fill_value=0)).reset_index()
 
 
 def count_cells(
@@ -40,28 +36,57 @@ def count_cells(
     background: Background = "default",
     seed: int = 0,
     encoder: Encoder = "default",
+    corrections: Corrections = None,
+    by: str | Sequence[str] = "lexeme",
 ) -> pd.DataFrame:
-    """Count each lexeme's tokens in each cell. A syncretic token is divided by its probabilities.
+    """Count the tokens in each cell. A doubtful token is divided by its probabilities.
 
     Parameters
     ----------
     corpus, paradigms, background, seed, encoder
-        As for `recover_cells`.
+        As for `annotate`.
+    corrections
+        As for `annotate`. A corrected token is counted as you say. The random part of a sheet from
+        `write_review` also corrects the bias of totals, and gives their intervals.
+    by
+        "lexeme" counts each listed lexeme's cells. "cell", or a dimension such as "Case" or "POS",
+        gives totals over all words, listed or not. A list such as ["POS", "Case"] crosses them.
 
     Returns
     -------
     DataFrame
-        A row for each `lexeme` and `cell` whose form occurs. `tokens` is the expected count, and
-        `low` to `high` an interval in whole tokens, which is meant to hold the true count in this
-        text 95% of the time. It fails where a frequent homograph goes unnoticed. `unambiguous` counts the
-        tokens whose form fills no other cell. The part of a token that may be another word of the
-        same spelling is left out.
+        `tokens` is the estimated count, and `low` to `high` an interval in whole tokens, which is
+        meant to hold the true count in this text 95% of the time. By lexeme, there is a row for each
+        `lexeme` and `cell` that may occur, and `unambiguous` counts the tokens whose form fills no
+        other cell. Totals have a column for each name in `by`. With a random sample, their
+        `attrs["accuracy"]` says how many of the labels are right.
 
     Examples
     --------
-    >>> counts = mv.count_cells(mv.read_corpus("brown[100000]"), background=None)
+    >>> text = mv.read_corpus("brown[100000]")
+    >>> counts = mv.count_cells(text, background=None)
     >>> counts.query("lexeme == 'say'").set_index("cell")["tokens"].idxmax()
     'V;PST'
+    >>> mv.count_cells(text, background=None, by="Tense")["Tense"].tolist()
+    ['PRS', 'PST']
     """
-    model = learn_cells(corpus, paradigms, background, seed, encoder)
-    return expected_counts(model, corpus, model.readings(corpus))
+    names: list[Any] = list(by) if isinstance(by, list | tuple) else [by]
+    if not names or not all(isinstance(name, str) for name in names) or len({*names}) < len(names):
+        raise MorphvecError(
+            f"by must be 'lexeme', 'cell', or dimensions such as 'Case', not {by!r}."
+        )
+    if "lexeme" in names and names != ["lexeme"]:
+        raise MorphvecError("by='lexeme' stands alone. It counts each lexeme's cells.")
+    learn = partial(learn_cells, corpus, paradigms, background, seed, encoder)
+    model = learn(corrections=corrections)
+    if names == ["lexeme"]:
+        return by_lexeme(model, model.all_readings(corpus))
+    checked = model.corrections
+    sampled = checked["random"].sum() >= survey.FEWEST
+    if sampled:  # a sample cannot judge a model that has learnt from it
+        model = learn(corrections=checked[~checked["random"]])
+    readings = model.all_readings(corpus)
+    counts = totals(readings, checked, names)
+    if sampled:
+        counts.attrs["accuracy"] = accuracy(readings, checked, corpus.language).to_dict("index")
+    return counts

@@ -4,8 +4,6 @@ Readings are a table of `token`, `probability` and the columns that are counted 
 what `read_corrections` gives, with the same columns. A missing value in one of them is not counted.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 from scipy.stats import cauchy
@@ -15,22 +13,19 @@ from morphvec.stats import Estimate
 FEWEST = 20  # random tokens from which a sample is used
 _DISTRUST = 1.5  # beside a sample, the prior is so much wider, and has heavy tails
 _GRID = 2_000
+# How far a sum of probabilities may be from the true count, beyond luck, as standard deviations.
+# They were chosen on the development parts of treebanks that the tagger had not been taught.
+_ODDS_SLACK = 1.5  # all its tokens' log odds may be off together, by so much
+_SURE_SLACK = 0.04  # and this share of it may be wrong where the model has no doubt
 
 
-class Slack(NamedTuple):
-    """How far a sum of probabilities may be from the true count, beyond luck."""
-
-    odds: float  # all its tokens' log odds may be off together, by so much
-    share: float  # and so much of it may be wrong where the model has no doubt
-
-
-def _prior(readings: pd.DataFrame, keys: list[str], slack: Slack) -> pd.DataFrame:
-    """Each count's `expected` value, the `spread` of the truth around it, and its `candidates`."""
+def _prior(readings: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Each count's `expected` value, and the `spread` of the truth around it."""
     chance = readings.groupby([*keys, "token"])["probability"].sum().clip(upper=1)
-    moments = pd.DataFrame({"expected": chance, "doubt": chance * (1 - chance), "candidates": 1})
+    moments = pd.DataFrame({"expected": chance, "doubt": chance * (1 - chance)})
     sums = moments.groupby(keys).sum()
     luck = sums["doubt"]
-    bias = (slack.odds * sums["doubt"]) ** 2 + (slack.share * sums["expected"]) ** 2
+    bias = (_ODDS_SLACK * sums["doubt"]) ** 2 + (_SURE_SLACK * sums["expected"]) ** 2
     return sums.assign(spread=np.sqrt(luck + bias)).drop(columns="doubt")
 
 
@@ -69,10 +64,10 @@ def _posterior(
     """The prior, times the likelihood of the difference estimator's value."""
     errors = residuals.reindex(prior.index, fill_value=0) * stands_for
     estimate = prior["expected"] + errors.sum(axis=1)
-    # One more error is allowed for than was seen, since a rare one may well be missed.
+    # Half an error more is allowed for than was seen, since a rare one may well be missed.
     usual = np.average(stands_for, weights=stands_for)  # the weight of a typical unchecked word
     scatter = errors.var(axis=1) * len(stands_for)
-    variance = (scatter + usual**2) * (1 + 1 / usual)  # the unchecked words have their own luck
+    variance = (scatter + usual**2 / 2) * (1 + 1 / usual)  # the unchecked words have their own luck
     centre, scale = _root_scale(prior)
     roots = np.linspace(1, np.sqrt(unchecked + 1), _GRID)
     counts = roots**2 - 1
@@ -88,12 +83,7 @@ def _posterior(
     return pd.DataFrame(rows, prior.index, ["tokens", "low", "high"])
 
 
-def count(
-    readings: pd.DataFrame,
-    corrections: pd.DataFrame,
-    keys: list[str],
-    slack: Slack,
-) -> pd.DataFrame:
+def count(readings: pd.DataFrame, corrections: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """`tokens`, `low` and `high` for each value of the `keys`. Corrected tokens are certain.
 
     The readings of the corrections that are marked `random` must come from a model that did not
@@ -102,7 +92,7 @@ def count(
     unchecked = readings[~readings["token"].isin(corrections.index)]
     words = unchecked["token"].nunique()
     certain = corrections.groupby(keys).size()
-    prior = _prior(unchecked, keys, slack)
+    prior = _prior(unchecked, keys)
     prior = prior.reindex(prior.index.union(certain.index), fill_value=0)
     sample = corrections[corrections["random"]]
     if len(sample) >= FEWEST and words and len(prior):

@@ -9,9 +9,6 @@ from morphvec.errors import MorphvecError, unknown
 from morphvec.recovery import survey
 from morphvec.stats import Estimate
 
-# Chosen on the development parts of treebanks.
-_SLACK = survey.Slack(odds=1.0, share=0.1)
-
 
 def _dimensions(cells: Sequence[str]) -> dict[str, str]:
     """The dimensions that some cells mark, by the names that `by` takes."""
@@ -64,7 +61,7 @@ def totals(readings: pd.DataFrame, corrections: pd.DataFrame, by: list[str]) -> 
     wanted = {name: caseless[name.lower()] for name in by if name != "cell"}
     readings = _with_values(readings, wanted)
     corrections = _with_values(corrections, wanted)
-    return survey.count(readings, corrections, by, _SLACK).reset_index()
+    return survey.count(readings, corrections, by).reset_index()
 
 
 def accuracy(readings: pd.DataFrame, corrections: pd.DataFrame, language: str) -> pd.DataFrame:

@@ -114,7 +114,7 @@ def write_review(
     Examples
     --------
     >>> text = mv.read_corpus("brown[20000]")
-    >>> labels = mv.recover_cells(text, background=None)
+    >>> labels = mv.annotate(text, background=None)
     >>> mv.write_review(text, "review.xlsx", labels, n=50).name
     'review.xlsx'
     """

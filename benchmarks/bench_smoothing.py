@@ -20,7 +20,8 @@ def smooth_in_a_loop(
 ) -> list[tuple[float, ...]]:
     """The same grid, with a few sparse operations for each pair of words."""
     rows = dict(zip(space.words, range(len(space.words)), strict=True))
-    groups, kin = lexicon.groupby("family")["word"].agg(list).to_dict(), defaultdict(list)
+    groups = lexicon.groupby("family")["word"].agg(list).to_dict()
+    kin = defaultdict(list)
     for family, word in lexicon.to_numpy():
         kin[word] += groups[family]
     grid = []
@@ -45,17 +46,16 @@ def smoothing() -> None:
         pairs = make_task(name, benchmarks.load(name), text).pairs
         space = spaces.Space(text.counts, spaces.weigh(spaces.syntactic_counts(text), "ppmi"))
         task = space, families.load(lexicon, text.corpus.language), pairs
-        ours, theirs = (
-            seconds(partial(schemes.grid, *task), 3),
-            seconds(partial(smooth_in_a_loop, *task)),
-        )
+        ours = seconds(partial(schemes.grid, *task), 3)
+        theirs = seconds(partial(smooth_in_a_loop, *task))
         compare(f"smoothing grid, {name}", ours, "loop over pairs", theirs)
 
 
 def smoothing_vectors() -> None:
     """FastText's epochs all cost the same, so one is timed, and counted as often as it would run."""
     text = lemmas.lemmatize(mv.parse(mv.read_corpus("german-wikipedia")))
-    vectors, passages = dense.skip_gram(text).keyed(), text.passages()
+    vectors = dense.skip_gram(text).keyed()
+    passages = text.passages()
     rarest = text.words[text.counts > 1][-100_000:]
     ours = seconds(partial(mv.smooth, vectors, rarest, passages))
     forms = passages.tokens["form"].astype(object).to_numpy()

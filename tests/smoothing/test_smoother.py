@@ -8,9 +8,9 @@ from sklearn.preprocessing import normalize
 
 import morphvec as mv
 from morphvec.data.corpus import Corpus
-from morphvec.smoothing import letters, smoother
+from morphvec.smoothing import dense, letters, smoother
 from morphvec.smoothing.contexts import Contexts
-from morphvec.smoothing.relatives import Spellings
+from morphvec.smoothing.relatives import index_spellings
 from morphvec.smoothing.spaces import Space
 
 RNG = np.random.default_rng(0)
@@ -83,6 +83,34 @@ def test_the_result_is_repeatable_and_owes_nothing_to_the_other_words_asked(give
     np.testing.assert_allclose(mv.smooth(given, [DERIVED])[DERIVED], smoothed[DERIVED], atol=1e-4)
 
 
+def test_it_learns_once_for_a_space(given, smoothed, monkeypatch):
+    def optimiser(*_, **__):
+        raise RuntimeError("learning again")
+
+    monkeypatch.setattr("torch.optim.AdamW", optimiser)
+    assert len(mv.smooth(given, [STEMS[7]])) == 1
+    changed = Space(Space.of(given).counts, given.vectors[::-1]).keyed()
+    with pytest.raises(RuntimeError, match="learning again"):
+        mv.smooth(changed, [STEMS[7]])
+
+
+def test_batches_change_nothing(given, smoothed, monkeypatch):
+    monkeypatch.setattr(smoother, "_BATCH", 2)
+    with pytest.warns(UserWarning):
+        again = mv.smooth(given, ["zzzzz", "", *smoothed.index_to_key])
+    np.testing.assert_allclose(again.vectors, smoothed.vectors, atol=1e-4)
+    assert len(mv.smooth(given, [])) == 0
+
+
+def test_the_notebooks_ingredients_mix_to_what_smooth_gives(given, smoothed):
+    ingredients = dense.ingredients(Space.of(given), pd.Index(smoothed.index_to_key), None)
+    np.testing.assert_allclose(ingredients.mixed().vectors, smoothed.vectors, atol=1e-4)
+    # With no corpus, contexts say nothing: unseen words stay unknown, and seen ones unmoved.
+    alone = ingredients.mixed(["contexts"])
+    assert alone.words.tolist() == [RARE, COMMON]
+    np.testing.assert_allclose(alone.vectors, given[[RARE, COMMON]], atol=1e-4)
+
+
 def test_contexts_place_a_word_that_has_no_relative():
     rng = np.random.default_rng(0)
     topics = rng.normal(size=(5, 20))
@@ -120,7 +148,7 @@ def test_contexts_learn_how_a_word_differs_from_its_neighbours():
 
 
 def test_spelling_proposes_stems_and_parts():
-    spellings = Spellings(pd.Series(5, ["Haus", "Tür", "Häuser", "Baum"]))
+    spellings = index_spellings(pd.Series(5, ["Haus", "Tür", "Häuser", "Baum"]))
     pairs = spellings.propose(pd.Index(["Haustür", "Haus"]))
     relatives = spellings.words[pairs["row2"]].to_series().groupby(pairs["row"].to_numpy()).agg(set)
     assert relatives.tolist() == [{"Haus", "Tür", "Häuser"}, {"Häuser"}]

@@ -7,6 +7,7 @@ from gensim.models import FastText
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.sparse.csgraph import shortest_path
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics.pairwise import cosine_similarity
 from threadpoolctl import threadpool_limits
@@ -16,7 +17,7 @@ from morphvec import stats
 from morphvec.data.corpus import Corpus
 from morphvec.notebook import plots
 from morphvec.notebook.boxes.families import families as pair_box
-from morphvec.smoothing import benchmarks, dense, families, lemmas, schemes, spaces
+from morphvec.smoothing import benchmarks, dense, families, induction, lemmas, schemes, spaces
 from morphvec.smoothing.lemmas import lemmatize
 from morphvec.smoothing.spaces import Space
 from morphvec.smoothing.tasks import BANDS, Task, make_task
@@ -154,6 +155,12 @@ def test_thinning_touches_only_the_chosen_words(brown):
     assert set(thin.counts[thin.counts != text.counts]) == {0, 3, 10, 30}
 
 
+def test_a_shuffled_text_keeps_only_the_frequencies(english):
+    shuffled = english.shuffle()
+    assert sorted(shuffled.ids) == sorted(english.ids) and (shuffled.ids != english.ids).any()
+    np.testing.assert_array_equal(shuffled.ids < 0, english.ids < 0)
+
+
 def test_synonym_choice_by_hand(write, english):
     lines = [
         "deer:the forest:green grass:hunter:2",
@@ -178,7 +185,11 @@ def test_correlations_agree_with_scipy():
     gold = rng.random(60)
     answers = pd.DataFrame({"a": gold + rng.random(60), "b": rng.random(60)})
     answers.loc[:9, "a"] = answers.loc[50:, "b"] = np.nan
-    task = Task("toy", pd.DataFrame({"score": gold, "frequency": 5}), pd.DataFrame())
+    task = Task(
+        "toy",
+        pd.DataFrame({"score": gold, "frequency": 5, "word1": "a", "word2": "b"}),
+        pd.DataFrame(),
+    )
     table, filled = task.table(answers), answers.fillna(answers.mean())
     assert table.loc["a", "coverage"] == pytest.approx(50 / 60)
     assert table.loc["a", "Pearson, covered"] == pytest.approx(
@@ -197,11 +208,79 @@ def test_correlations_agree_with_scipy():
 
 
 def test_seeds_are_scored_apart_and_then_averaged():
-    task = Task("toy", pd.DataFrame({"score": [1.0, 2, 3, 4]}), pd.DataFrame())
+    task = Task(
+        "toy", pairs_of("a b", "c d", "e f", "g h").assign(score=[1, 2, 3, 4]), pd.DataFrame()
+    )
     # Their r is 0.8 and 0.6. The r of their mean cosines would be an ensemble's, 0.99.
     seeds = pd.DataFrame({0: [1.0, 3, 2, 4], 1: [2.0, 1, 4, 3]})
     score = task.mean_score("ours", seeds)
     assert (score.name, score.draws[0], score.n) == ("ours", pytest.approx(0.7), 4)
+
+
+def test_a_score_names_the_pair_that_it_hangs_on():
+    items = pairs_of("a b", "c d", "e f", "g h", "Demut demütig").assign(score=[1, 2, 3, 4, 2.5])
+    score = Task("toy", items, pd.DataFrame()).score(pd.Series([0.01, 0.02, 0.03, 0.04, 1]))
+    assert score.influence().idxmax() == "Demut / demütig"
+    assert score.without("Demut / demütig").estimate.value == pytest.approx(1)
+
+
+def test_weighted_centres_by_hand():
+    kin = pd.DataFrame(
+        {
+            "word": ["arguably", "arguably", "debate", "other"],
+            "member": ["arguably", "argue", "debate", "argue"],
+            "weight": [1, 0.5, 1, 1],
+        }
+    )
+    found = schemes.centres(space_of(TOY), kin, pairs_of("arguably debate", "arguably wug"))
+    np.testing.assert_allclose(found, [4 / (5 * 2**0.5), np.nan], rtol=1e-6)  # (1, 0, 1), (0, 3, 4)
+
+
+@given(st.integers(0, 1_000))
+def test_distances_agree_with_scipy(seed):
+    ends = np.random.default_rng(seed).integers(10, size=(2, 9))
+    links = pd.DataFrame(ends.T.astype(str), columns=["word1", "word2"])
+    graph = sparse.csr_array((np.ones(9), tuple(ends)), (10, 10))
+    expected = shortest_path(graph, directed=False, unweighted=True)[:4]
+    found = np.full((4, 10), np.inf)
+    for word, member, steps in families.distances(links, pd.Index(list("0123"))).to_numpy():
+        found[int(word), int(member)] = steps
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_agreement_by_hand():
+    gold = pd.DataFrame({"family": [0, 0, 0, 0, 1, 1], "word": list("abcxde")})
+    ours = pd.DataFrame({"family": [7, 7, 7, 7, 7], "word": list("abdyz")})
+    found = families.agreement(ours, gold, pd.Index(list("abcdey")))  # the corpus lacks x and z
+    assert found.index.tolist() == list("abcde")
+    np.testing.assert_allclose(found["precision"], [1 / 3, 1 / 3, np.nan, 0, np.nan])
+    np.testing.assert_allclose(found["recall"], [1 / 2, 1 / 2, 0, 0, 0])
+
+
+def test_the_rules_link_attested_words_of_the_right_class():
+    classes = {
+        "NOUN": "Haus Häuschen Sklave Sklavin Wanderung Produktion Ohr Öhrchen Bild Wagen Kindlich",
+        "VERB": "wandern auswandern produzieren versklaven",
+        "ADJ": "häuslich unhäuslich sklavisch gewandert",
+    }
+    classes = pd.Series({word: kind for kind, words in classes.items() for word in words.split()})
+    classes["Kind"] = "NOUN"
+    found = induction.derivations(classes)
+    assert set(found["word1"] + " " + found["word2"]) == {
+        *("Haus Häuschen", "Haus häuslich", "häuslich unhäuslich"),
+        *("Sklave Sklavin", "Sklave sklavisch", "Sklave versklaven"),
+        *("wandern Wanderung", "wandern auswandern", "wandern gewandert"),
+    }
+
+
+def test_word_classes_leave_out_names_and_guess_unseen_words(write):
+    corpus = mv.read_corpus(write("a.txt", "Angela Merkel kauft heute frisches Brot."), "de")
+    classes = induction.word_classes(
+        lemmatize(mv.parse(corpus)), ["Brot", "Wug", "wugeln", "wugig"]
+    )
+    assert "Merkel" not in classes and classes.index.is_unique
+    expected = {"kaufen": "VERB", "Brot": "NOUN", "Wug": "NOUN", "wugeln": "VERB", "wugig": "ADJ"}
+    assert classes[list(expected)].to_dict() == expected
 
 
 def test_random_families_have_the_same_sizes():

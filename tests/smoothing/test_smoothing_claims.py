@@ -1,8 +1,6 @@
 """Notebook 09's own cells judge invented answers, which follow the paper's story or its opposite."""
 
-import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -10,8 +8,7 @@ import pandas as pd
 import pytest
 
 import morphvec as mv
-from morphvec import stats
-from morphvec.notebook import claims
+from morphvec.notebook.results import OUT_VARIABLE, read_table
 from morphvec.smoothing import schemes
 from morphvec.smoothing.tasks import Task
 
@@ -20,12 +17,15 @@ NAMES = {"PLAIN": "unsmoothed", "BEST": "centSim, if 0", "BAG": "bag of words"}
 
 
 @pytest.mark.parametrize(("story", "verdict"), [(1, "replicated"), (-1, "not replicated")])
-def test_the_signs_of_the_papers_claims(story, verdict):
-    rng, size, tests = np.random.default_rng(0), 400, []
+def test_the_signs_of_the_papers_claims(story, verdict, tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    size = 1_000
     gold = rng.normal(size=size)
-    rated = Task("pairs", pd.DataFrame({"score": gold}), pd.DataFrame())
-    items = pd.DataFrame({"score": np.ones(size), "candidates": 4})
-    choice = Task("questions", items, pd.DataFrame(columns=["question"]))
+    words = [f"word{number}" for number in range(size)]
+    pairs = pd.DataFrame({"word1": words, "word2": words, "score": gold})
+    rated = Task("pairs", pairs, pd.DataFrame())
+    questions = pd.DataFrame({"target": words, "score": 1.0, "candidates": 4})
+    choice = Task("questions", questions, pd.DataFrame(columns=["question"]))
 
     def answer(task, lead):
         quality = 0.5 + 0.2 * story * lead
@@ -38,22 +38,18 @@ def test_the_signs_of_the_papers_claims(story, verdict):
         given = {NAMES["PLAIN"]: answer(task, 0)[::2], NAMES["BAG"]: answer(task, -gain)}
         given |= {f"{name}, if 0": answer(task, gain) for name in schemes.SCHEMES}
         given |= {f"{name}, always": answer(task, gain - 1) for name in schemes.SCHEMES}
-        answers[task] = pd.DataFrame(given)
-        at_random[task] = answer(task, gain - 1.4).to_frame()
+        answers[task, "listed", "ppmi"] = pd.DataFrame(given)
+        at_random[task, "listed", "ppmi"] = answer(task, gain - 1.4).to_frame()
 
-    def claim(name, measure, outcomes, control, sign=1, **_):
-        test = {"claim": name, "measure": measure, "sign": sign, "paper_value": np.nan, "seeds": 3}
-        tests.append(claims.judged(test | claims.compare(outcomes, control)))
-
-    scope = NAMES | {"np": np, "mv": mv, "stats": stats, "schemes": schemes}
-    scope |= {"rated": rated, "choice": choice, "tasks": [rated, choice]}
-    scope |= {"answers": answers, "at_random": at_random, "run": SimpleNamespace(claim=claim)}
+    monkeypatch.setenv(OUT_VARIABLE, str(tmp_path))
+    run = mv.Run("invented", {})
+    scope = NAMES | {"run": run, "rated": rated, "choice": choice}
+    scope |= {"answers": answers, "at_random": at_random}
+    scope |= {"both": ["listed"], "LISTED": "listed", "WEIGHTINGS": ["ppmi"]}
     for cell in nbformat.read(NOTEBOOK, 4).cells:
-        if (
-            cell.cell_type == "code"
-            and re.search(r'"P\d"', cell.source)
-            and "paper" not in cell.source
-        ):
+        if cell.cell_type == "code" and "test_the_paper" in cell.source:
             exec(cell.source, scope)
-    verdicts = pd.DataFrame(tests).groupby("claim")["verdict"].agg(list).to_dict()
+    run.conclude()
+    tests = read_table(tmp_path / "data/results/seminar/invented_claims.csv")
+    verdicts = tests.groupby("claim")["verdict"].agg(list).to_dict()
     assert verdicts == {name: [verdict] * 2 for name in ("P1", "P2", "P3", "P4", "P5")}

@@ -13,7 +13,8 @@ from morphvec.data import wordnet
 from morphvec.data.readers.wordlists import read_pairs, read_questions
 from morphvec.data.sources import SOURCES
 from morphvec.errors import own_file
-from morphvec.smoothing.tasks import BANDS
+from morphvec.smoothing.lemmas import Text
+from morphvec.smoothing.tasks import BANDS, Task, make_task
 
 
 def _men() -> pd.DataFrame:
@@ -23,7 +24,8 @@ def _men() -> pd.DataFrame:
 
 def _german_wordsim() -> pd.DataFrame:
     """Without any pair of Gur350, since that is a test set and this one is for development."""
-    pairs, test = read_pairs(SOURCES["wordsim-de"].files()[0]), _NAMED["Gur350"]()
+    pairs = read_pairs(SOURCES["wordsim-de"].files()[0])
+    test = _NAMED["Gur350"]()
     tested = set(map(frozenset, test[["word1", "word2"]].to_numpy()))
     return pairs[[frozenset(two) not in tested for two in pairs[["word1", "word2"]].to_numpy()]]
 
@@ -57,7 +59,7 @@ def pretrained(size: int) -> pd.DataFrame:
     return pd.DataFrame(vocab.vectors.data[rows.to_numpy()], rows.index)
 
 
-@cached(1)
+@cached()
 def generate_questions(
     counts: pd.Series, families: pd.DataFrame, seed: int = 0, each: int = 400
 ) -> pd.DataFrame:
@@ -81,9 +83,13 @@ def generate_questions(
     pairs = pairs[list(map(apart, pairs["word"].tolist(), pairs["word2"].tolist()))]
     pairs = pairs.drop_duplicates("word")
     pairs = pairs.groupby(stats.band(pairs["count"], BANDS)).head(each)
+
+    # The words of each part of speech, in order of frequency.
     ranked = senses.drop_duplicates(["pos", "word"]).sort_values("count", kind="stable")
     pools = {pos: pd.Index(words) for pos, words in ranked.groupby("pos")["word"]}
-    rng, rows = np.random.default_rng(seed), []
+
+    rng = np.random.default_rng(seed)
+    rows = []
     for question, (target, synonym, pos) in enumerate(pairs[["word", "word2", "pos"]].to_numpy()):
         place = pools[pos].get_loc(synonym)
         near = rng.permutation(pools[pos][max(0, place - 20) : place + 20].tolist()).tolist()
@@ -92,3 +98,13 @@ def generate_questions(
             choices = rng.permutation([synonym, *wrong]).tolist()
             rows += [(question, target, word, word == synonym) for word in choices]
     return pd.DataFrame(rows, columns=["question", "target", "candidate", "correct"])
+
+
+def tasks(text: Text, lists: list[str], questions: str, families: pd.DataFrame) -> list[Task]:
+    """A task for each list of ratings, and last the synonym questions: a file's, or "generated"."""
+    rated = [make_task(Path(name).name, load(name), text) for name in lists]
+    if questions == "generated":
+        quiz = make_task("generated synonyms", generate_questions(text.counts, families), text)
+    else:
+        quiz = make_task(Path(questions).name, load(questions, read_questions), text)
+    return [*rated, quiz]

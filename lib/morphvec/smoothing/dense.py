@@ -1,6 +1,5 @@
 """Dense spaces of lemmas: our skip-gram, and FastText with the same text, settings and finish."""
 
-import warnings
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -15,6 +14,8 @@ from threadpoolctl import threadpool_limits
 from morphvec.cache import cached
 from morphvec.data.corpus import Corpus
 from morphvec.smoothing.lemmas import Text
+from morphvec.smoothing.mixing import Ingredients
+from morphvec.smoothing.smoother import Smoother
 from morphvec.smoothing.spaces import Space
 from morphvec.vectors.training import train_vectors
 
@@ -61,22 +62,15 @@ def skip_gram(text: Text, seed: int = 0) -> Space:
     return Space(counts, finish(counts, trained.vectors + trained.context_vectors, len(counts)))
 
 
-@cached(2, "torch")
-def smoothed_rows(
-    space: Space, words: pd.Index, corpus: Corpus | None
-) -> tuple[pd.Series, np.ndarray, pd.DataFrame]:
-    """What `smooth` returns, as counts, vectors and relatives."""
-    from morphvec.smoothing.smoother import smooth
-
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        result = smooth(space.keyed(), words, corpus)  # a word that is left out is uncovered
-    return Space.of(result).counts, result.vectors, result.relatives
+@cached("torch")
+def smoothing_ingredients(space: Space, words: pd.Index, corpus: Corpus | None) -> dict[str, Any]:
+    """The fields of `ingredients`."""
+    return vars(Smoother(space.keyed(), words, corpus).ingredients(words))
 
 
-def smoothed(space: Space, words: pd.Index, corpus: Corpus | None) -> tuple[Space, pd.DataFrame]:
-    """`smooth` for a `Space`, cached: a space of `words`, and the relatives that they leant on."""
-    counts, vectors, relatives = smoothed_rows(space, words, corpus)
-    return Space(counts, vectors), relatives
+def ingredients(space: Space, words: pd.Index, corpus: Corpus | None) -> Ingredients:
+    """What `smooth` would mix for these words of a `Space`."""
+    return Ingredients(**smoothing_ingredients(space, words, corpus))
 
 
 @cached(1, "gensim")
@@ -93,7 +87,8 @@ def train_fasttext(
 
 def fasttext(text: Text, words: pd.Index, seed: int = 0) -> dict[str, Space]:
     """FastText's vectors for `words`, seen or not, with none, one and both of our further steps."""
-    ids, bounds = text.ids[text.ids >= 0], text.passages().bounds()
+    ids = text.ids[text.ids >= 0]
+    bounds = text.passages().bounds()
     model, contexts = train_fasttext(text.words, ids, bounds, settings(text, seed))
     unseen = words.difference(model.index_to_key).tolist()
     counts = text.counts.reindex([*model.index_to_key, *unseen], fill_value=0)

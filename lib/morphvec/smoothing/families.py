@@ -23,6 +23,43 @@ def from_links(links: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"family": connected_components(graph, directed=False)[1], "word": words})
 
 
+def distances(links: pd.DataFrame, words: pd.Index) -> pd.DataFrame:
+    """Each `word` with each `member` of its family, itself included, and the `steps` between them."""
+    both_ways = np.vstack([links[["word1", "word2"]], links[["word2", "word1"]]])
+    neighbours = pd.DataFrame(both_ways, columns=["member", "next"])
+    found = pd.DataFrame({"word": words, "member": words, "steps": 0})
+    newest = found
+    while len(newest):
+        further = newest.merge(neighbours)
+        further = further.assign(member=further["next"], steps=further["steps"] + 1)
+        before = len(found)
+        found = pd.concat([found, further.drop(columns="next")]).drop_duplicates(["word", "member"])
+        newest = found[before:]
+    return found.reset_index(drop=True)
+
+
+def agreement(families: pd.DataFrame, gold: pd.DataFrame, words: pd.Index) -> pd.DataFrame:
+    """For each word of `gold`, the precision and recall of its relatives among `words`.
+
+    A relative that the word's gold family lacks is wrong. Where there is no relative to judge, the
+    figure is missing.
+    """
+    gold = gold[gold["word"].isin(words)]
+
+    def relatives(table: pd.DataFrame) -> pd.DataFrame:
+        members = table[table["word"].isin(words)].rename(columns={"word": "member"})
+        pairs = table[table["word"].isin(gold["word"])].merge(members)
+        return pairs.query("word != member")[["word", "member"]].drop_duplicates()
+
+    proposed = relatives(families)
+    true = relatives(gold)
+    scores = gold.drop_duplicates("word").set_index("word")
+    right = proposed.merge(true)["word"].value_counts().reindex(scores.index, fill_value=0)
+    scores["precision"] = right / proposed["word"].value_counts()
+    scores["recall"] = right / true["word"].value_counts()
+    return scores
+
+
 def _wordnet() -> pd.DataFrame:
     """WordNet also links *king* to *royal*. We keep the links whose words share a start."""
     links = wordnet.read()[1]

@@ -52,6 +52,12 @@ class Text:
         passage = self.corpus.tokens["sentence"].to_numpy() // _PASSAGE
         return self.keep(np.random.default_rng(seed).random(passage[-1] + 1)[passage] < share)
 
+    def shuffle(self, seed: int = 0) -> "Text":
+        """A control: the content words change places, so that only their frequencies remain."""
+        ids = self.ids.copy()
+        ids[ids >= 0] = np.random.default_rng(seed).permutation(ids[ids >= 0])
+        return replace(self, ids=ids)
+
     def passages(self) -> Corpus:
         """The content words alone, as lemmas, with ten sentences run together as one."""
         kept = self.ids >= 0
@@ -62,7 +68,8 @@ class Text:
 
     def thin(self, words: Iterable[str], seed: int = 0) -> "Text":
         """Make half of these words rare: each of those keeps at most 0, 3, 10 or 30 tokens."""
-        rng, chosen = np.random.default_rng(seed), self.words.isin(list(words))
+        rng = np.random.default_rng(seed)
+        chosen = self.words.isin(list(words))
         most = rng.choice([0, 3, 10, 30, *[len(self.ids)] * 4], len(chosen))
         places = rng.permutation(np.flatnonzero((self.ids >= 0) & chosen[self.ids]))
         turn = pd.Series(places).groupby(self.ids[places]).cumcount().to_numpy()
@@ -76,9 +83,12 @@ class Text:
         A word stands for itself, unless the text nearly always has that form under another lemma.
         An unseen form gets spaCy's lemma, if the text has that. So no model wins by lemmatising.
         """
-        language, tokens = self.corpus.language, self.corpus.tokens
+        language = self.corpus.language
+        tokens = self.corpus.tokens
         asked = pd.Index(list(dict.fromkeys(words)), dtype="str")
         spelt = pd.Series([spell(word, language) for word in asked], asked)
+
+        # The lemma under which the text most often has each of these forms.
         forms = map_types(tokens["form"], lambda form: spell(form, language))
         met = forms.isin(spelt).to_numpy()
         uses = pd.DataFrame({"form": forms[met].astype(str), "id": self.ids[met]}).value_counts()
@@ -86,6 +96,7 @@ class Text:
         lemmas = np.array([*self.words.tolist(), None], object)
         usual_lemma = spelt.map(pd.Series(lemmas[usual["id"]], usual.index))
         own = self.counts.reindex(spelt).to_numpy() * 10 >= spelt.map(usual["count"]).fillna(0)
+
         unseen = spelt[~own & ~spelt.isin(usual.index)]
         if len(unseen) and "relation" in tokens:
             alone = Corpus.from_tokens("", (t for w in unseen for t in ((w, None, None), None)))
@@ -118,13 +129,15 @@ def _german_lemmas(tokens: pd.DataFrame) -> pd.Series:
     spelt = np.array(cased, object)[lemmas.codes.to_numpy(), nouns.astype(int)]
     particles = np.flatnonzero(tokens["relation"] == "svp")
     verbs = particles + tokens["head"].to_numpy()[particles]
-    particles, verbs = (rows[tokens["pos"].array[verbs] == "VERB"] for rows in (particles, verbs))
+    on_a_verb = tokens["pos"].array[verbs] == "VERB"
+    particles = particles[on_a_verb]
+    verbs = verbs[on_a_verb]
     spelt[verbs] = spelt[particles] + spelt[verbs]
     spelt[particles] = ""
     return pd.Series(pd.Categorical.from_codes(*pd.factorize(spelt)))
 
 
-@cached(1, "pandas")
+@cached("pandas")
 def content_lemmas(corpus: Corpus) -> tuple[np.ndarray, pd.Series]:
     """The `ids` and `counts` of a `Text`."""
     tokens = corpus.tokens

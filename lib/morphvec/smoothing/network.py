@@ -14,8 +14,11 @@ from torch.nn.functional import embedding_bag, mse_loss, normalize
 from morphvec.cache import progress
 
 AFFIX_SLOTS = 2**14  # affixes are hashed into so many
-_PAIR, _HIDDEN = 32, 384  # the widths of layers
-_EPOCHS, _STEPS, _RATE = 4, 200, 6e-3  # `_STEPS` are taken in each epoch
+_PAIR = 32  # numbers that describe a word and one relative
+_HIDDEN = 384  # the width of the layer that finds the shift
+_EPOCHS = 4
+_STEPS = 200  # in each epoch
+_RATE = 6e-3
 
 
 class Evidence(NamedTuple):
@@ -32,13 +35,15 @@ class Evidence(NamedTuple):
 class Network(nn.Module):
     """A weighted sum of the relatives, moved by a shift."""
 
-    def __init__(self, vectors: np.ndarray, like: Evidence) -> None:
+    def __init__(self, vectors: np.ndarray, features: int) -> None:
         super().__init__()
-        self.vectors, size = torch.from_numpy(vectors), vectors.shape[1]
-        self.spelling = nn.Linear(like.likeness.shape[2], _PAIR)
+        size = vectors.shape[1]
+        self.vectors = torch.from_numpy(vectors)
+        self.spelling = nn.Linear(features, _PAIR)
         self.affixes = nn.Parameter(torch.zeros(AFFIX_SLOTS, _PAIR))
         self.first_look = nn.Linear(_PAIR, 1)
-        self.agreement, self.others = nn.Linear(1, _PAIR), nn.Linear(_PAIR, _PAIR)
+        self.agreement = nn.Linear(1, _PAIR)
+        self.others = nn.Linear(_PAIR, _PAIR)
         self.second_look = nn.Sequential(nn.Linear(_PAIR, _PAIR), nn.ReLU(), nn.Linear(_PAIR, 1))
         self.none = nn.Sequential(nn.Linear(_PAIR, _PAIR), nn.ReLU(), nn.Linear(_PAIR, 1))
         shift = nn.Linear(_HIDDEN, size)
@@ -51,18 +56,24 @@ class Network(nn.Module):
     def forward(self, known: Evidence) -> tuple[torch.Tensor, torch.Tensor]:
         """Each word's estimate, which is longer the surer it is, and its relatives' weights."""
         rows, likeness, affixes = map(torch.from_numpy, known)
-        relatives, absent = self.vectors[rows], -1e4 * (rows < 0)
+        relatives = self.vectors[rows]
+        absent = -1e4 * (rows < 0)  # a score that gives an empty column no weight
         pairs = self.spelling(likeness)
         usual = embedding_bag(affixes.flatten(0, 1), self.affixes, mode="sum")
         pairs = (pairs + 3 * usual.view_as(pairs)).relu()
 
-        # Spelling gives a first guess. Relatives that agree with it may gain.
-        first = (self.first_look(pairs)[..., 0] + absent).softmax(1)[:, None] * (rows >= 0)[:, None]
-        guess, best = normalize(first @ relatives, dim=2), first @ pairs
+        # Spelling alone gives a first guess at the word's vector.
+        first_scores = self.first_look(pairs)[..., 0] + absent
+        first_weights = first_scores.softmax(1)[:, None] * (rows >= 0)[:, None]
+        guess = normalize(first_weights @ relatives, dim=2)
+        best_pair = first_weights @ pairs
+
+        # Relatives that agree with that guess may gain. The last score is for trusting none.
         cosines = (guess @ relatives.mT).mT
-        second = self.second_look(pairs + self.agreement(5 * cosines) + self.others(best))[..., 0]
-        shares = torch.cat([second + absent, self.none(best[:, 0]) + 2], 1).softmax(1)
-        weights = 2 * shares[:, None, :-1]
+        seen_again = pairs + self.agreement(5 * cosines) + self.others(best_pair)
+        scores = self.second_look(seen_again)[..., 0] + absent
+        shares = torch.cat([scores, self.none(best_pair[:, 0]) + 2], 1).softmax(1)
+        weights = 2 * shares[:, None, :-1]  # a compound may need all of both its parts
 
         mixed = (weights @ relatives)[:, 0]
         scale = self.vectors.shape[1] ** 0.5  # gives a unit vector's numbers a spread of 1
@@ -70,9 +81,10 @@ class Network(nn.Module):
         return mixed + self.shift(clues) / scale, weights[:, 0]
 
 
-def teach(vectors: np.ndarray, known: Evidence, truth: np.ndarray) -> Network:
-    """A network that has learnt to rebuild the unit vectors `truth` from what is `known`."""
-    network, rng = Network(vectors, known), np.random.default_rng(0)
+def teach(vectors: np.ndarray, known: Evidence, truth: np.ndarray) -> dict[str, np.ndarray]:
+    """The weights of a network that rebuilds the unit vectors `truth` from what is `known`."""
+    network = Network(vectors, known.likeness.shape[2])
+    rng = np.random.default_rng(0)
     steps = int(np.clip(len(truth) // 32, 1, _STEPS))
     batches = [
         rows for _ in range(_EPOCHS) for rows in np.array_split(rng.permutation(len(truth)), steps)
@@ -85,4 +97,12 @@ def teach(vectors: np.ndarray, known: Evidence, truth: np.ndarray) -> Network:
         mse_loss(estimates, torch.from_numpy(truth[rows]), reduction="sum").backward()
         optimiser.step()
         schedule.step()
+    return {name: weights.numpy() for name, weights in network.state_dict().items()}
+
+
+def restore(vectors: np.ndarray, features: int, weights: dict[str, np.ndarray]) -> Network:
+    """The network whose `weights` were taught on these vectors."""
+    with torch.random.fork_rng():  # making the layers draws random numbers
+        network = Network(vectors, features)
+    network.load_state_dict({name: torch.from_numpy(part) for name, part in weights.items()})
     return network.eval().requires_grad_(False)

@@ -1,6 +1,7 @@
 """Proposing a word's relatives from spelling alone: words that share its stem, or are its parts."""
 
 import unicodedata
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -47,18 +48,14 @@ def _pieces(words: np.ndarray, inner: bool) -> pd.DataFrame:
     return pieces.assign(piece=_cut(words[pieces["row"]], start, start + pieces["shared"].array))
 
 
+@dataclass(frozen=True, eq=False)
 class Spellings:
     """The words that can be leant on, indexed by their pieces."""
 
-    def __init__(self, counts: pd.Series) -> None:
-        self.words = counts.index
-        self.bare = np.array([bare(word) for word in self.words.tolist()], object)
-        self.as_a_word = np.log1p(counts.groupby(_codes(self.bare.tolist())).sum())
-        pieces = _pieces(self.bare, inner=False)
-        pieces["tokens"] = np.log(counts.to_numpy(np.float32))[pieces["row"]]
-        pieces["sharers"] = pieces.groupby("piece")["row"].transform("size")
-        pieces["cost"] = pieces["lead"] + pieces["tail"] - pieces["tokens"] / 2
-        self.pieces = pieces.sort_values("cost", kind="stable").groupby("piece").head(_PER_PIECE)
+    words: pd.Index
+    bare: np.ndarray  # the same words, without capitals and accents
+    as_a_word: pd.Series  # the log of the tokens of each bare word, by its code
+    pieces: pd.DataFrame  # each piece, with the few words that are best proposed for it
 
     def propose(self, words: pd.Index) -> pd.DataFrame:
         """Each word (`row`) with each possible relative (`row2`), and what their spellings show."""
@@ -74,8 +71,10 @@ class Spellings:
         return self._describe(pairs, spelt)
 
     def _describe(self, pairs: pd.DataFrame, spelt: np.ndarray) -> pd.DataFrame:
-        for side, words in (("", spelt), ("2", self.bare)):
-            words, start = words[pairs[f"row{side}"]], pairs[f"lead{side}"].to_numpy()
+        """Add what is left over of each word (a column ending in 2 is the relative's)."""
+        for side, vocabulary in (("", spelt), ("2", self.bare)):
+            words = vocabulary[pairs[f"row{side}"]]
+            start = pairs[f"lead{side}"].to_numpy()
             end = start + pairs["shared"].to_numpy()
             size = end + pairs[f"tail{side}"].to_numpy()
             pairs[f"before{side}"] = _cut(words, 0 * start, start)
@@ -92,3 +91,15 @@ class Spellings:
             pairs[name] = pd.util.hash_pandas_object(pairs[columns], index=False).astype(np.int64)
         pairs["sharers"] = np.log(pairs["sharers"])
         return pairs.drop(columns=["piece", "shared2", "before2", "after2"])
+
+
+def index_spellings(counts: pd.Series) -> Spellings:
+    """Index some words. A piece proposes the commonest words that leave least of themselves over."""
+    spelt = np.array([bare(word) for word in counts.index.tolist()], object)
+    as_a_word = np.log1p(counts.groupby(_codes(spelt.tolist())).sum())
+    pieces = _pieces(spelt, inner=False)
+    pieces["tokens"] = np.log(counts.to_numpy(np.float32))[pieces["row"]]
+    pieces["sharers"] = pieces.groupby("piece")["row"].transform("size")
+    pieces["cost"] = pieces["lead"] + pieces["tail"] - pieces["tokens"] / 2
+    best = pieces.sort_values("cost", kind="stable").groupby("piece").head(_PER_PIECE)
+    return Spellings(counts.index, spelt, as_a_word, best)

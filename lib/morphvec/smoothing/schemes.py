@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from morphvec.smoothing.spaces import Space, covered, dots, number, tally
+from morphvec.smoothing.spaces import Space, covered, dots, number
 
 SCHEMES = ["avgSim", "maxSim", "centSim"]
 
@@ -18,9 +19,19 @@ def members(space: Space, words: pd.Index, families: pd.DataFrame) -> pd.DataFra
     return kin[has_contexts].reset_index(drop=True)
 
 
+def centres(space: Space, kin: pd.DataFrame, pairs: pd.DataFrame) -> np.ndarray:
+    """centSim for each pair, where `kin` gives each `word` its `member`s, each with a `weight`."""
+    words, left, right = number(pairs)
+    kin = kin[kin["word"].isin(words)]
+    places = (words.get_indexer(kin["word"]), np.arange(len(kin)))
+    weights = sparse.csr_array((kin["weight"].to_numpy(np.float32), places), (len(words), len(kin)))
+    centroids = normalize(weights @ space.pick(kin["member"]) @ space.vectors)
+    return covered(dots(centroids, left, right))
+
+
 def grid(space: Space, families: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     """Each pair's similarity unsmoothed, and under each trigger and scheme. Missing: uncovered."""
-    words, left, right = number(pairs)
+    words, _, _ = number(pairs)
     kin = members(space, words, families)
 
     # Every member of the first word's family, against every member of the second's.
@@ -30,13 +41,10 @@ def grid(space: Space, families: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFr
         across = across.drop(columns=[side, "word"]).rename(columns={"member": side})
     cosines = pd.Series(space.similarity(across)).fillna(0).groupby(across["pair"])
 
-    belongs = tally(words.get_indexer(kin["word"]), kin.index.to_numpy(), (len(words), len(kin)))
-    centroids = normalize(belongs @ space.pick(kin["member"]) @ space.vectors)
-
     smoothed = {
         "avgSim": covered(cosines.mean().reindex(range(len(pairs)))),
         "maxSim": covered(cosines.max().reindex(range(len(pairs)))),
-        "centSim": covered(dots(centroids, left, right)),
+        "centSim": centres(space, kin.assign(weight=1), pairs),
     }
     plain = space.similarity(pairs)
     always = {f"{name}, always": smoothed[name] for name in SCHEMES}

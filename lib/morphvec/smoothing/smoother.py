@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable
-from itertools import batched
 
 import numpy as np
 import pandas as pd
@@ -15,12 +14,13 @@ from morphvec.data.corpus import Corpus, fold, is_word, map_types
 from morphvec.errors import MorphvecError, check_kind
 from morphvec.smoothing.contexts import Contexts
 from morphvec.smoothing.estimates import Estimator
-from morphvec.smoothing.spaces import Space, mix
-from morphvec.vectors.repeatable import repeatable
+from morphvec.smoothing.mixing import Ingredients
+from morphvec.smoothing.spaces import Space
 
 _RAREST = 100  # the tokens that the last word is taken to have, where vectors come without counts
 _LEANT_ON = 300_000  # only so many of the commonest words can be relatives or contexts
 _LISTED = 0.02  # the least weight of a relative that is reported
+_BATCH = 20_000  # words that are smoothed at once
 
 
 def _counts(vectors: KeyedVectors) -> pd.Series:
@@ -29,16 +29,18 @@ def _counts(vectors: KeyedVectors) -> pd.Series:
     gensim makes up counts for a file that has none: n, n - 1 and so on. Without real ones, the words
     are taken to be in order of frequency, and to follow Zipf's law.
     """
-    words, size = pd.Index(vectors.index_to_key), len(vectors)
+    words = pd.Index(vectors.index_to_key)
     if words.inferred_type != "string" or not words.is_unique:
         raise MorphvecError("vectors must hold some words, each of them a string, and none twice.")
     if not np.isfinite(vectors.vectors).all() or not vectors.vectors.any():
         raise MorphvecError(
             "The vectors are all 0, or hold values that are not numbers. Mend them."
         )
-    counts, ranks = vectors.expandos.get("count", np.zeros(0)), np.arange(1, size + 1)
-    if len(counts) != size or not counts.any() or (np.diff(counts[counts > 0]) == -1).all():
-        counts = _RAREST * size / ranks
+    counts = vectors.expandos.get("count", np.zeros(0))
+    missing = len(counts) != len(words) or not counts.any()
+    if missing or (np.diff(counts[counts > 0]) == -1).all():
+        ranks = np.arange(1, len(words) + 1)
+        counts = _RAREST * len(words) / ranks
     counts = pd.Series(np.maximum(counts, 1), words)
     return counts[vectors.vectors.any(axis=1)].sort_values(ascending=False, kind="stable")
 
@@ -52,7 +54,8 @@ def _asked(words: Iterable[str]) -> pd.Index:
 
 def _forms(corpus: Corpus, held: pd.Index, asked: pd.Index) -> pd.Series:
     """The corpus's words, spelt as they are among the vectors' words or those asked for."""
-    known, cased = {*held.tolist(), *asked.tolist()}, (held != held.str.lower()).mean() > 0.01
+    known = {*held.tolist(), *asked.tolist()}
+    cased = (held != held.str.lower()).mean() > 0.01
 
     def spell(form: str) -> str | None:
         folded = fold(form, corpus.language)
@@ -70,13 +73,51 @@ def _rows(vectors: KeyedVectors, words: pd.Index) -> np.ndarray:
     return vectors.vectors[places].astype(np.float32, copy=False)
 
 
+class Smoother:
+    """Some vectors and a corpus, ready to be asked about `words`, which are as for `smooth`."""
+
+    def __init__(
+        self, vectors: KeyedVectors, words: Iterable[str] | None, corpus: Corpus | None
+    ) -> None:
+        self.vectors = vectors
+        self.counts = _counts(vectors)
+        self.words = self.counts.index if words is None else _asked(words)
+
+        common = _rows(vectors, self.counts.index[:_LEANT_ON])
+        self.centre = common.mean(axis=0)
+        centred = common - self.centre
+        self.usual_length = np.median(np.linalg.norm(centred, axis=1))
+        space = Space(self.counts[:_LEANT_ON], normalize(centred))
+
+        contexts = None
+        if corpus is not None:
+            forms = _forms(corpus, self.counts.index, self.words)
+            sentences = corpus.tokens["sentence"][forms.index].to_numpy()
+            with threadpool_limits(1):
+                contexts = Contexts(space, forms, sentences)
+            if words is None:
+                self.words = self.words.append(contexts.forms).unique()
+        self.estimator = Estimator(space, contexts)
+
+    def ingredients(self, words: pd.Index) -> Ingredients:
+        """These words' own vectors and their estimates."""
+        tokens = self.counts.reindex(words, fill_value=0)
+        seen = tokens.to_numpy() > 0
+        own = np.zeros((len(words), len(self.centre)), np.float32)
+        own[seen] = _rows(self.vectors, words[seen]) - self.centre
+        lengths = np.where(seen, np.linalg.norm(own, axis=1), self.usual_length)
+        estimates, relatives = self.estimator.estimate(words)
+        relatives = relatives[relatives["weight"] >= _LISTED]
+        return Ingredients(tokens, normalize(own), estimates, relatives, self.centre, lengths)
+
+
 def smooth(
     vectors: KeyedVectors, words: Iterable[str] | None = None, corpus: Corpus | None = None
 ) -> KeyedVectors:
     """Give rare words better vectors, and unseen words new ones, from their relatives.
 
     What affixes and compounds do is learnt from `vectors` themselves, in any language. That takes
-    about a minute for a large space, so ask for all your words in one call.
+    about a minute for a large space. It is cached, so later calls with those vectors are quick.
 
     Parameters
     ----------
@@ -110,34 +151,23 @@ def smooth(
     check_kind("vectors", vectors, KeyedVectors, "read_vectors or train_vectors")
     if corpus is not None:
         check_kind("corpus", corpus, Corpus, "read_corpus")
-    counts = _counts(vectors)
-    asked = counts.index if words is None else _asked(words)
+    smoother = Smoother(vectors, words, corpus)
+    asked = smoother.words
 
-    common = _rows(vectors, counts.index[:_LEANT_ON])
-    centre = common.mean(axis=0)
-    usual_length = np.median(np.linalg.norm(common - centre, axis=1))
-    space, contexts = Space(counts[:_LEANT_ON], normalize(common - centre)), None
-    if corpus is not None:
-        forms = _forms(corpus, counts.index, asked)
-        contexts = Contexts(space, forms, corpus.tokens["sentence"][forms.index].to_numpy())
-        asked = asked.append(contexts.forms).unique() if words is None else asked
+    counts = [pd.Series(0, asked[:0])]
+    rows = [np.zeros((0, vectors.vector_size), np.float32)]
+    relatives = [pd.DataFrame({"word": asked[:0], "relative": asked[:0], "weight": 0.0})]
+    for start in progress(range(0, len(asked), _BATCH), "Smoothing"):
+        ingredients = smoother.ingredients(asked[start : start + _BATCH])
+        smoothed = ingredients.mixed()
+        counts.append(smoothed.counts)
+        rows.append(smoothed.vectors)
+        relatives.append(ingredients.relatives)
 
-    tokens = counts.reindex(asked, fill_value=0)
-    seen, smoothed = tokens.to_numpy() > 0, np.zeros((len(asked), len(centre)), np.float32)
-    smoothed[seen] = _rows(vectors, asked[seen]) - centre
-    lengths = np.where(seen, np.linalg.norm(smoothed, axis=1), usual_length)
-    tables = [pd.DataFrame({"word": asked[:0], "relative": asked[:0], "weight": 0.0})]
-    with repeatable(), threadpool_limits(1):
-        estimator = Estimator(space, contexts)
-        for rows in progress(list(map(list, batched(range(len(asked)), 20_000))), "Smoothing"):
-            estimates, relatives = estimator.estimate(asked[rows])
-            mixed = mix(normalize(smoothed[rows]), tokens.to_numpy()[rows], estimates)
-            smoothed[rows] = normalize(mixed) * lengths[rows, None]
-            tables.append(relatives[relatives["weight"] >= _LISTED])
-
-    kept = seen | smoothed.any(axis=1)
-    result = Space(tokens[kept].astype(int), smoothed[kept] + centre).keyed()
-    result.relatives, result.left_out = pd.concat(tables, ignore_index=True), asked[~kept].tolist()
+    space = Space(pd.concat(counts), np.vstack(rows))
+    result = space.keyed()
+    result.relatives = pd.concat(relatives, ignore_index=True)
+    result.left_out = asked[~asked.isin(space.words)].tolist()
     if result.left_out:
         warnings.warn(
             f"{len(result.left_out):,} of {len(asked):,} words, such as {result.left_out[0]!r}, have "

@@ -16,7 +16,7 @@ from morphvec.smoothing.lemmas import Text
 
 type Matrix = sparse.csr_array | np.ndarray
 
-HALF = 225  # the tokens at which a word's own vector counts half
+WEIGHTINGS = ["ppmi", "lmi"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +63,6 @@ def number(pairs: pd.DataFrame) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     return words, places[: len(pairs)], places[len(pairs) :]
 
 
-def mix(own: np.ndarray, tokens: np.ndarray, estimates: np.ndarray) -> np.ndarray:
-    """The graded mix: the more tokens a word has, the more its own unit vector counts."""
-    trust = (tokens**0.5 / (tokens**0.5 + HALF**0.5))[:, None]
-    return trust * own + (1 - trust) * estimates
-
-
 def covered(similarities: np.ndarray | pd.Series) -> np.ndarray:
     """The paper's rule: a similarity of 0 is no answer."""
     return np.where(similarities == 0, np.nan, similarities)
@@ -83,7 +77,9 @@ def _sparse_dots(
     left: np.ndarray,
     right: np.ndarray,
 ) -> np.ndarray:
-    products, spread, held = np.zeros(len(left)), np.zeros(width, values.dtype), 0
+    products = np.zeros(len(left))
+    spread = np.zeros(width, values.dtype)  # the row `held`, with its zeros written out
+    held = 0
     for turn, pair in enumerate(np.argsort(left)):
         if turn == 0 or left[pair] != held:
             for at in range(starts[held], starts[held + 1]):
@@ -105,16 +101,17 @@ def dots(vectors: Matrix, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return np.concatenate([np.vecdot(vectors[left[at]], vectors[right[at]]) for at in parts])
     sizes = np.diff(vectors.indptr)
     longer = sizes[left] >= sizes[right]  # spread the longer row out, and walk along the shorter
-    left, right = np.where(longer, left, right), np.where(longer, right, left)
+    spread = np.where(longer, left, right)
+    walked = np.where(longer, right, left)
     return _sparse_dots(
-        vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], left, right
+        vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], spread, walked
     )
 
 
 def weigh(counts: sparse.csr_array, weighting: str) -> sparse.csr_array:
     """Positive pointwise mutual information ("ppmi"), or that times the count ("lmi")."""
-    if weighting not in ("ppmi", "lmi"):
-        raise unknown("weighting", weighting, ["ppmi", "lmi"])
+    if weighting not in WEIGHTINGS:
+        raise unknown("weighting", weighting, WEIGHTINGS)
     seen = counts.tocoo().astype(float)
     expected = seen.sum(axis=1)[seen.row] * seen.sum(axis=0)[seen.col] / seen.sum()
     information = np.log(seen.data / expected) * (seen.data if weighting == "lmi" else 1)
@@ -140,16 +137,22 @@ def links(text: Text) -> pd.DataFrame:
             f"{text.corpus.name} has no dependencies. Add them with morphvec.parse."
         )
     places = np.arange(len(tokens))
-    heads, standing = places + tokens["head"].to_numpy(), places.copy()
+    heads = places + tokens["head"].to_numpy()
+
+    # A main verb or a predicate stands in for its auxiliary.
     main = tokens["relation"].isin(["oc", "pd", "acomp", "attr"]).to_numpy() & (text.ids >= 0)
     main &= (tokens["pos"] == "AUX").to_numpy()[heads]
+    standing = places.copy()
     standing[heads[main]] = places[main]
+
+    # A link through a preposition or a conjunction is named after it, and goes on to its head.
     through = tokens["pos"].isin(["ADP", "CCONJ"]).to_numpy()[heads]
-    kinds, markers = tokens["relation"].cat, tokens["lemma"].cat
-    relations = np.where(
-        through, len(kinds.categories) + markers.codes.to_numpy(np.int32)[heads], kinds.codes
-    )
+    kinds = tokens["relation"].cat
+    markers = tokens["lemma"].cat
+    marker_codes = len(kinds.categories) + markers.codes.to_numpy(np.int32)[heads]
+    relations = np.where(through, marker_codes, kinds.codes)
     heads = standing[np.where(through, heads[heads], heads)]
+
     kept = (text.ids >= 0) & (text.ids[heads] >= 0) & (heads != places)
     codes, used = pd.factorize(relations[kept])
     named, names = pd.factorize(kinds.categories.append(markers.categories)[used].str.lower())
@@ -162,7 +165,7 @@ def links(text: Text) -> pd.DataFrame:
     )
 
 
-@cached(1, "scipy")
+@cached("scipy")
 def syntactic_counts(text: Text) -> sparse.csr_array:
     """Contexts are (relation, word). Each link counts for both its ends, in opposite directions."""
     below, relation, above = (part.cat.codes.to_numpy(np.int64) for _, part in links(text).items())
@@ -172,11 +175,12 @@ def syntactic_counts(text: Text) -> sparse.csr_array:
     return tally(np.concatenate([below, above]), columns, (size, max(1, len(distinct))))
 
 
-@cached(1, "scipy")
+@cached("scipy")
 def window_counts(text: Text, window: int = 5) -> sparse.csr_array:
     """Contexts are the 10,000 commonest lemmas, within `window` content words in the sentence."""
     kept = text.ids >= 0
-    ids, sentence = text.ids[kept], text.corpus.tokens["sentence"].to_numpy()[kept]
+    ids = text.ids[kept]
+    sentence = text.corpus.tokens["sentence"].to_numpy()[kept]
     counts = sparse.csr_array((len(text.words),) * 2, dtype=np.float32)
     for step in range(1, window + 1):
         near = sentence[step:] == sentence[:-step]

@@ -6,6 +6,7 @@ credit of a blind guess. So covering an item pays only if the answer is better t
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,13 @@ class Task:
     def measure(self) -> str:
         return next(iter(self.measures))
 
+    @cached_property
+    def labels(self) -> pd.Series:
+        """A name for each item, by which a verdict that hinges on it can point to it."""
+        if self.is_choice:
+            return "the question on " + self.items["target"]
+        return self.items["word1"] + " / " + self.items["word2"]
+
     def answers(self, similarities: pd.DataFrame) -> pd.DataFrame:
         """For each item and model, the pair's similarity or the question's credit, if covered.
 
@@ -74,18 +82,21 @@ class Task:
     def score(self, answers: pd.Series) -> stats.Score:
         """The paper's measure on the covered ones of these items, named as the answers are."""
         gold = self.items["score"][answers.index]
-        draws = stats.draws(self.measures[self.measure], answers, gold, paired=True)
-        return stats.Score(str(answers.name), draws, answers.count())
+        labels = self.labels[answers.index]
+        measure = self.measures[self.measure]
+        return stats.score(str(answers.name), measure, answers, gold, items=labels)
+
+    def score_all(self, answers: pd.Series) -> stats.Score:
+        """The paper's measure on all these items, with the uncovered ones guessed."""
+        return self.score(self.filled(answers))
 
     def mean_score(self, name: str, answers: pd.DataFrame) -> stats.Score:
         """The mean of several columns' scores, such as those of one model with several seeds."""
-        scores = [self.score(column) for _, column in answers.items()]
-        return stats.Score(name, np.mean([score.draws for score in scores], axis=0), scores[0].n)
+        return stats.average(name, [self.score(column) for _, column in answers.items()])
 
     def gain(self, new: pd.Series, old: pd.Series) -> stats.Estimate:
         """The paired difference in score on all these items."""
-        first, second = (self.score(self.filled(answers)) for answers in (new, old))
-        return stats.interval(first.draws - second.draws, len(new))
+        return (self.score_all(new) - self.score_all(old)).estimate
 
     def gains(self, new: pd.Series, old: pd.Series) -> pd.DataFrame:
         """The gain on all items, on those that both cover, and in each band that has enough."""

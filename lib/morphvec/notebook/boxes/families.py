@@ -46,7 +46,8 @@ def _why_not(word: str, space: Space, lexicon: pd.DataFrame) -> MorphvecError:
 def families(text: Text, space: Space, lexicon: pd.DataFrame, first: str, second: str) -> Axes:
     """The cosine of each member of one word's family with each member of the other's."""
     pair = as_lemmas(pd.DataFrame({"word1": [first], "word2": [second]}), text)
-    sides, labels = [], []
+    sides = []
+    labels = []
     for typed, word in zip((first, second), pair.iloc[0], strict=True):
         if len(typed.split()) != 1:
             raise MorphvecError(f"Type one word in each box, not {typed!r}.")
@@ -55,7 +56,8 @@ def families(text: Text, space: Space, lexicon: pd.DataFrame, first: str, second
                 f"The space has only nouns, verbs, adjectives and adverbs, and in this corpus "
                 f"{typed!r} is mostly none of them. Try another word."
             )
-        before, lexicon = len(lexicon), _adopted(word, lexicon)
+        before = len(lexicon)
+        lexicon = _adopted(word, lexicon)
         members = schemes.members(space, pd.Index([word]), lexicon)["member"]
         if members.empty:
             raise _why_not(word, space, lexicon)

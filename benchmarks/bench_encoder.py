@@ -1,12 +1,17 @@
 """The encoder, against the loop that one would write with `transformers`."""
 
-import tracemalloc
+from itertools import batched
 
 import numpy as np
 
 import morphvec as mv
 from morphvec.data.cells import PARTICIPLE, PRETERIT
-from morphvec.recovery.substitution import references
+from morphvec.recovery import evaluation
+from morphvec.recovery.defaults import choose_table
+from morphvec.recovery.model import with_method
+from morphvec.recovery.references import references
+from morphvec.recovery.tagger import Tagger
+from morphvec.recovery.tagging import Tagging
 from morphvec.vectors.contextual import ENGLISH, MULTILINGUAL, Encoder
 from timing import compare, seconds
 
@@ -38,25 +43,45 @@ def voting_on_tokens() -> None:
     compare(f"votes on {len(rows)} of {len(forms):,} tokens", ours, "transformers loop", theirs)
 
 
-def token_vectors() -> None:
-    encoder, text = Encoder(MULTILINGUAL), mv.read_corpus("de-test[1500]")
-    rows, forms = np.arange(len(text.tokens)), text.tokens["form"].astype("str")
-    seconds(lambda: list(encoder.vectors(text, rows[:1])))
-    ours = seconds(lambda: list(encoder.vectors(text, rows)))
-    sentences = forms.groupby(text.tokens["sentence"]).agg(" ".join).tolist()
-    theirs = _plain_loop(encoder, "AutoModel", sentences)
-    compare(f"vectors of {len(rows):,} tokens", ours, "transformers loop", theirs)
+def _batched_loop(encoder: Encoder, sentences: list[list[str]]) -> float:
+    """32 sentences at a time, in float32, through the same ten layers."""
+    import torch
+    import transformers
+
+    network = transformers.AutoModel.from_pretrained(encoder.folder, num_hidden_layers=10)
+    options = {"is_split_into_words": True, "padding": True, "return_tensors": "pt"}
+
+    def loop() -> None:
+        with torch.inference_mode():
+            for batch in batched(sentences, 32):
+                network(**encoder.tokenizer(list(batch), **options))
+
+    return seconds(loop)
 
 
-def encoder_memory() -> None:
-    """What NumPy and Python hold at most. PyTorch holds the network and one batch besides."""
-    encoder, text = Encoder(MULTILINGUAL), mv.read_corpus("de-test")
-    seconds(lambda: list(encoder.vectors(text, np.arange(1))))
-    for size in (4_000, 12_000):
-        tracemalloc.start()
-        seconds(lambda size=size: sum(1 for _ in encoder.vectors(text, np.arange(size))))
-        print(f"vectors of {size:,} tokens: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")
-        tracemalloc.stop()
+def annotating() -> None:
+    encoder = Encoder(MULTILINGUAL)
+    text = mv.read_corpus("hr-test[3000]")
+    seconds(lambda: mv.annotate(text.sample(10)))  # loads the network
+    ours = seconds(lambda: mv.annotate(text))
+    forms = text.tokens["form"].astype("str")
+    sentences = forms.groupby(text.tokens["sentence"]).agg(list).tolist()
+    task = f"annotating {len(forms):,} tokens"
+    compare(task, ours, "batches in text order", _batched_loop(encoder, sentences))
+    compare(task, ours, "batches by length", _batched_loop(encoder, sorted(sentences, key=len)))
 
 
-PARTS = [voting_on_tokens, token_vectors, encoder_memory]
+def eight_bits() -> None:
+    """What the tagger's accuracy owes to the encoder's precision."""
+    for name in ("de-test", "fi-test", "is-test", "sl-test"):
+        text = mv.read_corpus(f"{name}[2500]")
+        table = choose_table(None, text, None)
+        accuracies = []
+        for exact in (False, True):
+            method = Tagging.prepare(Tagger.load(), Encoder(MULTILINGUAL, exact), table, text)
+            labels = with_method(method, table, text).label_all(text)
+            accuracies.append(evaluation.score_all(text, labels)["correct"].mean())
+        print(f"{text.name}: {accuracies[0]:.1%} in 8 bits, {accuracies[1]:.1%} in float32")
+
+
+PARTS = [voting_on_tokens, annotating, eight_bits]

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,7 @@ REVISIONS = {
     ENGLISH: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
     MULTILINGUAL: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
 }
+_SIZES = {ENGLISH: "0.5 GB", MULTILINGUAL: "1.1 GB"}
 FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]  # none of which can hold code
 DEVICE_VARIABLE = "MORPHVEC_DEVICE"
 _PARTS = {
@@ -52,6 +54,8 @@ def locate(name: str) -> Path:
     for folder in copies:
         if not missing_parts(folder):
             return folder
+    if name in _SIZES:
+        print(f"Downloading {name} ({_SIZES[name]}).", file=sys.stderr)
     try:
         return Path(snapshot_download(name, **wanted))
     except Exception as error:  # the hub's client passes on those of its HTTP library

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from morphvec.data.cells import part_of_speech
 from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.english_words import is_possessive
 from morphvec.recovery import regression, settings
@@ -34,6 +35,7 @@ class Learnt(NamedTuple):
     clues: np.ndarray  # those that have weights
     weights: np.ndarray  # a row for each of them, and a column for each feature
     design: np.ndarray  # the features of each cell
+    bias: np.ndarray  # of each cell
     forms: pd.Index  # of the training set
     found: csr_array  # for each of them, its tokens in each cell. A last row is empty
 
@@ -54,7 +56,7 @@ class QuickLearner(NamedTuple):
 
     def scores(self, clues: csr_array) -> np.ndarray:
         """For each token and cell, the logarithm of how much likelier the context makes the cell."""
-        return clues @ self.learnt.weights @ self.learnt.design
+        return clues @ self.learnt.weights @ self.learnt.design + self.learnt.bias
 
     def contexts(self, corpus: Corpus) -> Contexts:
         words = corpus.folded()
@@ -88,6 +90,26 @@ def _training_set(contexts: Contexts, wanted: np.ndarray, most: int, seed: int) 
     places = np.flatnonzero(rng.random(len(contexts.words)) < kept[contexts.words])
     order = np.argsort(rng.random(len(places)) / wanted[contexts.words[places]])
     return np.sort(places[order[:most]])
+
+
+def _balance(priors: np.ndarray, scores: np.ndarray, cells: pd.Index) -> np.ndarray:
+    """The bias under which a part of speech's tokens divide among its cells as their priors do.
+
+    Without it, a cell with few references takes over the syncretic forms, as nothing holds it back.
+    A large text has references enough, and knows its cells' shares better than the priors do.
+    """
+    strength = max(0, 1 - len(priors) / settings.BALANCED)
+    chances = reweighed(priors, scores)
+    parts = cells.map(part_of_speech).where(cells != NO_CELL, "none")
+    due = np.ones(len(cells))
+    for part in parts.unique():
+        own = parts == part
+        within = priors[:, own] / priors[:, own].sum(axis=1, keepdims=True).clip(1e-30)
+        due[own] += chances[:, own].sum(axis=1) @ within
+    bias = np.zeros(len(cells), np.float32)
+    for _ in range(15 if strength else 0):
+        bias += np.log(due / (reweighed(priors, scores + bias).sum(axis=0) + 1))
+    return strength * bias
 
 
 def _count_cells(form: np.ndarray, priors: csr_array, scores: np.ndarray) -> csr_array:
@@ -139,7 +161,10 @@ def learn(
     penalty = settings.PENALTY * np.sqrt(len(places) / settings.EXAMPLES) + 1
     weights = regression.fit(clues, csr_array(own_priors / base), design, base, penalty)
 
+    scores = clues @ weights @ design
+    bias = _balance(own_priors.toarray().astype(np.float32), scores, priors.cells)
+
     used, form = np.unique(contexts.words[places], return_inverse=True)
-    found = _count_cells(form, contexts.priors[used], clues @ weights @ design)
+    found = _count_cells(form, contexts.priors[used], scores + bias)
     found.resize(len(used) + 1, len(priors.cells))
-    return Learnt(priors, classes, kinds, frequent, weights, design, forms[used], found)
+    return Learnt(priors, classes, kinds, frequent, weights, design, bias, forms[used], found)

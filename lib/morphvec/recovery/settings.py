@@ -1,4 +1,4 @@
-"""Every number that shapes the answers of this folder, each with its reason.
+"""The settings of the quick learner, the vote and the tagger, each with its reason.
 
 They were chosen on development texts. Change one and rerun a notebook: what depends on it is
 learnt again.
@@ -23,18 +23,17 @@ PRIOR_TOKENS = 4  # so many tokens of a form move its prior half way to their ow
 CLASSES = {"coarse": 40, "fine": 250}  # of words: they let a rare neighbour stand for its kind
 PLENTY = 150  # tokens from which a form is thinned, so that a few verbs do not teach everything
 UNLISTED = 0.15  # a large text's other words are learnt from at this rate, as they teach less
-EXAMPLES = 400_000  # more gain under a fifth of a point, and take longer
+EXAMPLES = 400_000  # with a third as many, English loses half a point
 OWN_WEIGHTS = 12  # the commonest cells have weights beside their features': 5 points in English
 PENALTY = 20  # on the weights, with that many examples, so that a rare clue settles nothing
 STEPS = 30  # of the optimiser. More make it surer, and no more accurate
+BALANCED = 150_000  # with fewer examples, the cells' shares are held nearer to their priors'
 COMPLETE = 0.55  # with a table that lists fewer of its kinds of words, the answers are doubted
 FLATNESS = 0.1  # and that much of the probability goes by this power of the prior
 
 # The vote of an English encoder
 VOTE = 1.2  # the weight of the references' vote
-QUICK = (
-    0.4  # and of the quick learner beside it. The two see the same words, so they add up to less
-)
+QUICK = 0.4  # and of the quick learner beside it, which has seen the same words
 
 # The tagger
 WIDTH = 256  # of its hidden layers

@@ -121,8 +121,8 @@ def _number_tokens(corpus: Corpus, tagged: Cells) -> tuple[np.ndarray, pd.DataFr
     endings = np.array(["", *marks(cells)], object)
     places, words = _words(tuple(forms.categories.tolist()), corpus.language)
     numbers = (places * len(endings)).astype(np.int32)[forms.codes.to_numpy()]
-    for ending, chosen in enumerate(tagged_with(corpus, cells) if cells else [], 1):
-        numbers[chosen] += ending
+    for place, chosen in enumerate(tagged_with(corpus, cells) if cells else [], 1):
+        numbers[chosen] += place
     counts = np.zeros((len(words) + 1) * len(endings), np.int64)  # punctuation counts at the end
     np.add.at(counts, numbers, 1)
     used = np.flatnonzero(counts[: -len(endings)])

@@ -72,9 +72,6 @@ class Score:
     def named(self, name: str) -> "Score":
         return replace(self, name=name)
 
-    def __getitem__(self, part: slice) -> tuple[Any, ...]:
-        return (self.name, self.draws, self.n)[part]
-
     def __sub__(self, other: "Score") -> "Score":
         return _weighted_sum(f"{self.name} less {other.name}", [self, other], [1, -1])
 

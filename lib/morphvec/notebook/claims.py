@@ -11,42 +11,6 @@ from morphvec import stats
 from morphvec.notebook.results import PROJECT, read_table
 from morphvec.stats import Estimate, Score
 
-# For the notebooks that do not call `Run.state`.
-CLAIMS = {
-    "L1": "Frequent verbs are more often discriminating",
-    "L2": "No single shift brings all verbs close to their targets",
-    "L3": "The single shift gets worse as more verbs are averaged",
-    "L4": "Among many shifts, one almost always lands near the target",
-    "L5": "Voting over shifts does better than the single shift",
-    "L6": "Voting scores 25% on Brown, and 81% on 13M words",
-    "L7": "Accuracy is log-linear in frequency, with r = 0.94",
-    "L8": "Most syncretic forms are nearest to a sum",
-    "L9": "The nearest reference gives a better shift than another would",
-    "L10": "The expected form comes first in 50% of cases, and within 20 in 90%",
-    "L11": "The split formula recovers the two cells' vectors",
-    "P1": "Smoothing raises coverage, with better answers than random families give",
-    "P2": "Smoothing raises correlation a little, and costs synonym choice a little accuracy",
-    "P3": "Smoothing only at 0 beats smoothing always",
-    "P4": "Similarity gains more from smoothing than synonym choice does",
-    "P5": "Bag of words wins synonym choice, and loses on similarity",
-    "D1": "Joining spelling and meaning beats either model alone",
-    "D2": "The dictionary and frequency rescoring each help; all parts together score about 82%",
-    "D3": "The four-letter filter relieves hubness",
-    "D4": "Shortest path is as accurate as a beam, and explores fewer states",
-    "D5": "Nominals gain most over the baseline",
-    "O1": "Matching the two cells, against the best analogy solver",
-    "O2": "The quick learner's English cells, against the best rival that has no tagger",
-    "O3": "Retraining on recovered cells, against the best split of a vector",
-    "O4": "The quick learner's French cells, against the best rival that has no tagger",
-    "O5": "Our smoothing, against the same space unsmoothed",
-    "O6": "Our smoothed space, against FastText",
-    "O7": "Ranking derived words on all the evidence, against the paper's best system",
-    "O8": "References voting through an encoder, against the best rival that has no tagger",
-    "O9": "Case from contextual vectors, against the best rival that has no tagger",
-    "O10": "Expected counts of cells, against an even split",
-    "O11": "Our vectors for unseen words, against letter sequences",
-}
-INFERRED = {"L5", "L11"}  # we read these into the paper, which neither states nor tests them
 COLUMNS = [
     *("claim", "paper_value", "value", "low", "high", "n", "control", "verdict"),
     *("measure", "control_is", "difference", "difference_low", "difference_high"),
@@ -61,11 +25,6 @@ _WEAKEST_FIRST = [
     *("inconclusive", "level", "replicated", "better"),
 ]
 _SUSPECTS = 2  # items at each end of the influences whose absence is tried
-
-
-def whose_by_code(claim: str) -> str:
-    """Whose a claim is, where nothing but its code is known."""
-    return "ours" if claim.startswith("O") else "inferred" if claim in INFERRED else "paper"
 
 
 def judge_direction(low: float, high: float) -> str:
@@ -138,7 +97,7 @@ def judged(test: dict[str, Any]) -> dict[str, Any]:
     high = middle + np.hypot(test["difference_high"] - middle, luck)
     ours = Estimate(*(test[name] for name in Estimate._fields))
     lead = (low, high) if test["sign"] >= 0 else (-high, -low)
-    if test.get("whose") == "ours":
+    if test["whose"] == "ours":
         verdict = judge_ours(*lead)
     elif not np.isnan(test["paper_value"]):
         verdict = judge_figure(ours, test["paper_value"])

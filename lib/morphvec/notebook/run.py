@@ -233,8 +233,6 @@ class Run:
         `corpus`, `coverage`, `differs` and `seeds`. Any other keyword is refused.
         """
         _check_about(about)
-        if name not in self._stated and name in claims.CLAIMS:
-            self.state(name, claims.CLAIMS[name], claims.whose_by_code(name))
         if name not in self._stated:
             raise MorphvecError(f"State claim {name!r} first: run.state({name!r}, words, whose).")
         if isinstance(outcomes, Score) != isinstance(control, Score):

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from morphvec.notebook.claims import CLAIMS, COLUMNS, decide, whose_by_code
+from morphvec.notebook.claims import COLUMNS, decide
 from morphvec.notebook.profiles import BOOK
 from morphvec.notebook.results import PROJECT, read_table, results_folder
 from morphvec.stats import Estimate
@@ -18,8 +18,8 @@ def _read_tests(file: Path) -> pd.DataFrame:
     tests["decides"] = tests["decides"].fillna(False).astype(bool)
     tests["notebook"] = file.name.removesuffix("_claims.csv")
     if tests["statement"].isna().all():
-        tests["statement"] = tests["claim"].map(CLAIMS).fillna(tests["measure"])
-        tests["whose"] = tests["claim"].map(whose_by_code)
+        tests["statement"] = tests["measure"]
+        tests["whose"] = ["ours" if code.startswith("O") else "paper" for code in tests["claim"]]
     return tests
 
 

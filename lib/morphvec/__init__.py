@@ -31,7 +31,7 @@ _HOMES = {
     "train_vectors": "vectors.training",
     "train_many": "vectors.training",
 }
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = sorted(_HOMES)
 
 

@@ -37,7 +37,7 @@ def test_an_example_teaches_against_the_cells_that_it_does_not_allow():
 
 
 def test_an_ending_backs_off_to_the_shorter_ones():
-    endings = Endings.count(pd.Index(["ka", "ka", "ma", "mo"]), np.array([0, 0, 1, 1]), 2)
+    endings = Endings.of_forms(pd.Index(["ka", "ka", "ma", "mo"]), np.array([0, 0, 1, 1]), 2)
     # With no ending the shares are even. For -a they are (2 + 1/2) / 4, and for -ka (2 + 5/8) / 3.
     shares = endings.shares(pd.Index(["zz", "za", "zka"]), backoff=1).toarray()
     np.testing.assert_allclose(shares[:, 0], [1 / 2, 5 / 8, 7 / 8])

@@ -3,20 +3,14 @@
 from dataclasses import dataclass
 
 from morphvec.errors import unknown
-from morphvec.notebook.results import PROJECT
 
-_CHAPTERS = """
+BOOK = """
     00_start_here 01_corpora_and_vectors 02_single_shift 03_multi_shift_voting
     04_reference_classification 05_frequency_accuracy 06_cell_recovery 07_french_conjugation
     08_derivational_smoothing 09_smoothing_in_german 10_derivation_generation 11_your_own_corpus
     12_findings 13_contextual_vectors 14_case_syncretism 15_a_cell_for_every_word
     16_speech_to_children 17_matching 18_our_smoother 19_ranking_derived_words
 """.split()
-BOOK = [name for name in _CHAPTERS if (PROJECT / f"notebooks/{name}.ipynb").exists()]
-
-
-def _among(numbers: str) -> str:
-    return " ".join(name[:2] for name in BOOK if name[:2] in numbers.split())
 
 
 @dataclass(frozen=True)
@@ -32,11 +26,11 @@ class Profile:
 
 PROFILES = {
     "smoke": Profile(" ".join(BOOK), "framenet[600000]", "brown[400000]"),
-    "seminar": Profile(_among("00 01 02 03 04 05 06 08 10 11 12 17 18 19"), "framenet"),
+    "seminar": Profile("00 01 02 03 04 05 06 08 10 11 12 17 18 19", "framenet"),
     "full": Profile(
-        _among("01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18 19"), "english-13m", seeds=3
+        "01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 18 19", "english-13m", seeds=3
     ),
-    "full-gensim": Profile(_among("01 02 03 04 05 12 17"), "english-13m", trainer="gensim"),
+    "full-gensim": Profile("01 02 03 04 05 12 17", "english-13m", trainer="gensim"),
 }
 
 

@@ -27,7 +27,7 @@ class Endings(NamedTuple):
     counts: csr_array  # its last row is empty, and stands for every other ending
 
     @classmethod
-    def count(cls, forms: pd.Index, kinds: np.ndarray, width: int) -> "Endings":
+    def of_forms(cls, forms: pd.Index, kinds: np.ndarray, width: int) -> "Endings":
         """From some forms and the number of each one's kind, which is under `width`."""
         endings = pd.concat(endings_of(pd.Series(forms))).dropna()
         rows, names = pd.factorize(endings)
@@ -38,7 +38,7 @@ class Endings(NamedTuple):
     def of_table(cls, table: pd.DataFrame, cells: pd.Index) -> "Endings":
         """The kinds are the `cells`."""
         rows = table.sample(_MOST_ROWS, random_state=0) if len(table) > _MOST_ROWS else table
-        return cls.count(pd.Index(rows["form"]), cells.get_indexer(rows["cell"]), len(cells))
+        return cls.of_forms(pd.Index(rows["form"]), cells.get_indexer(rows["cell"]), len(cells))
 
     def shares(self, forms: pd.Index, backoff: float) -> csr_array:
         """For each form, each kind's share among the known forms that end like it.

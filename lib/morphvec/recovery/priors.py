@@ -47,7 +47,7 @@ class Priors(NamedTuple):
 
         words = counts.index[is_spelt(counts.index)]
         listed = among(words, rows_of(table, words)["form"])
-        listing = Endings.count(words, listed.astype(int), 2)
+        listing = Endings.of_forms(words, listed.astype(int), 2)
         # The words that end as listed ones do show how complete it is (Elkan and Noto 2008).
         complete = _listed_share(listing, words[listed]).mean()
         endings = Endings.of_table(table, cells)

@@ -18,7 +18,6 @@ from morphvec.data.corpus import Corpus
 from morphvec.data.paradigms.tables import attested
 from morphvec.notebook.results import PROJECT
 from morphvec.recovery import hmm, references, settings
-from morphvec.vectors import pretrained
 from morphvec.vectors.contextual import Encoder
 from morphvec.vectors.tiny import tiny_encoder
 
@@ -150,7 +149,7 @@ def test_weights_with_no_tokeniser_are_completed_or_refused(encoder, tmp_path, m
     def hub(name, local_files_only=False, **wanted):
         return partial if local_files_only else encoder.folder
 
-    monkeypatch.setattr(pretrained, "snapshot_download", hub)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", hub)
     assert Encoder("made/whole").folder == encoder.folder
 
 
@@ -191,9 +190,9 @@ def test_a_kept_encoder_needs_no_hub_and_a_missing_one_is_explained(encoder, tmp
         raise OSError
 
     snapshot = shutil.copytree(encoder.folder, tmp_path / "abc123")
-    monkeypatch.setattr(pretrained, "snapshot_download", lambda *args, **kwargs: snapshot)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *args, **kwargs: snapshot)
     Encoder("made/up").keep()
-    monkeypatch.setattr(pretrained, "snapshot_download", offline)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
     assert Encoder("made/up").revision == "abc123" == CHECKSUMS["made/up"]
     with pytest.raises(mv.MorphvecError, match="encoder=None"):
         Encoder("made/other")

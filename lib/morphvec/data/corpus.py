@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -54,6 +55,10 @@ def _spread(values: Iterable[str | None], codes: np.ndarray) -> pd.Categorical:
     """The categorical `values[codes]`, with a missing value for the code -1."""
     distinct = pd.Categorical(pd.array([*values, None], dtype="str"))
     return pd.Categorical.from_codes(distinct.codes[codes], dtype=distinct.dtype, validate=False)
+
+
+def _fold_all(forms: pd.Index, language: str) -> pd.Categorical:
+    return _spread((fold(form, language) for form in forms.tolist()), np.arange(len(forms)))
 
 
 def map_types(column: pd.Series, change: Callable[[str], str | None]) -> pd.Series:
@@ -189,7 +194,18 @@ class Corpus:
 
     def folded(self) -> pd.Series:
         """Each token's form, spelt as `fold` spells it."""
-        return map_types(self.tokens["form"], lambda form: fold(form, self.language))
+        forms = self.tokens["form"].cat
+        known, spellings = self._spellings
+        if known is not forms.categories:  # the table has been edited since
+            spellings = _fold_all(forms.categories, self.language)
+        folded = spellings.take(forms.codes.to_numpy(), allow_fill=True)
+        return pd.Series(folded, index=self.tokens.index, copy=False)
+
+    @cached_property
+    def _spellings(self) -> tuple[pd.Index, pd.Categorical]:
+        """The distinct forms, and each one folded. The learners ask for these many times."""
+        forms = self.tokens["form"].cat.categories
+        return forms, _fold_all(forms, self.language)
 
     def sample(self, words: int, seed: int = 0) -> "Corpus":
         """Random sentences, in text order, that just reach `words` words.

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.util import hash_array
 from scipy.sparse import csr_array, hstack, vstack
 
-from morphvec.data.cells import match
+from morphvec.data.cells import agree, match
 from morphvec.data.corpus import Corpus
 from morphvec.recovery import regression, settings
 from morphvec.recovery.contexts import COLUMNS
@@ -40,6 +40,12 @@ def _before(batch: Batch, width: int) -> np.ndarray:
     return chances + np.float32(settings.NEGLIGIBLE / 10)
 
 
+def _meant(correction: str, cells: pd.Index, language: str) -> list[str]:
+    """The cells that a correction allows. A table and a user may mark different features."""
+    agreeing = [cell for cell in cells if agree(correction, cell)]
+    return agreeing or match(correction, cells, language) or [correction]
+
+
 class Corrected(NamedTuple):
     """A method, with what corrections have taught of its mistakes."""
 
@@ -52,7 +58,7 @@ class Corrected(NamedTuple):
     def learn(cls, method: Method, corpus: Corpus, answers: pd.Series) -> "Corrected":
         """`answers` are the right cells of some tokens of the corpus, indexed by ascending rows."""
         meant = {
-            cell: match(cell, method.cells[1:], corpus.language) or [cell]
+            cell: _meant(cell, method.cells[1:], corpus.language)
             for cell in answers.unique()
             if cell != NO_CELL
         } | {NO_CELL: [NO_CELL]}
@@ -69,7 +75,7 @@ class Corrected(NamedTuple):
         design = regression.design_of(cells, allowed.sum(axis=0))
         # A method that was mostly right has little to learn, and could only be led astray.
         mistakes = 1 - allowed[range(len(allowed)), before.argmax(axis=1)]
-        penalty = settings.CORRECTION_PENALTY * ((len(mistakes) + 2) / (mistakes.sum() + 1)) ** 2
+        penalty = settings.CORRECTION_PENALTY * ((len(mistakes) + 2) / (mistakes.sum() + 1)) ** 3
         weights = regression.fit(inputs[:, columns], allowed, design, before, penalty)
         return cls(method, cells, columns, weights @ design)
 

@@ -45,5 +45,5 @@ ENDING = 0.4  # the power of an ending's evidence, since the encoder has seen th
 AGREEMENT = 0.15  # if it fits fewer of the listed tokens to the table, it cannot read the language
 
 # Corrections
-CORRECTION_PENALTY = 0.15  # over the square of the share of the corrected tokens that were wrong
-CONTEXT = 0.7  # the size of a context's inputs beside a spelling's, for there are many more
+CORRECTION_PENALTY = 0.06  # over the cube of the share of the corrected tokens that were wrong
+CONTEXT = 0.3  # the size of a context's inputs beside a spelling's, for there are many more

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
 
 from morphvec.data.cells import dimension, features, part_of_speech
 from morphvec.recovery import settings
@@ -54,6 +53,7 @@ class Tagger(NamedTuple):
     def read(self, vectors: np.ndarray, sentences: np.ndarray) -> tuple[dict[str, Any], np.ndarray]:
         """For each dimension, the tokens' chances of each value; and the network's hidden layer."""
         import torch
+        from scipy.special import expit, softmax
 
         from morphvec.recovery.network import Network
         from morphvec.vectors.repeatable import repeatable

@@ -8,8 +8,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
-
 from morphvec.cache import data_folder
 from morphvec.errors import MorphvecError
 
@@ -47,6 +45,8 @@ def missing_parts(folder: Path) -> list[str]:
 
 def locate(name: str) -> Path:
     """A named model's folder: in the data folder, in Hugging Face's cache, or else downloaded."""
+    from huggingface_hub import snapshot_download
+
     wanted: dict[str, Any] = {"revision": REVISIONS.get(name), "allow_patterns": FILES}
     copies = sorted((data_folder() / "encoders" / name).glob(wanted["revision"] or "*"))
     with suppress(OSError, ValueError):

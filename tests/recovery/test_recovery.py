@@ -207,7 +207,7 @@ def test_editing_a_setting_changes_a_cached_answer(invented, monkeypatch):
     table, corpus, _ = invented
     monkeypatch.setattr(defaults, "_SLOW", 0)
     first = mv.recover_cells(corpus, table, encoder=None)["probability"].mean()
-    monkeypatch.setattr(settings, "PENALTY", 1000 * settings.PENALTY)
+    monkeypatch.setattr(settings, "PENALTY", 100_000 * settings.PENALTY)
     assert mv.recover_cells(corpus, table, encoder=None)["probability"].mean() < first - 0.1
 
 

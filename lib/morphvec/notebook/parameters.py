@@ -28,7 +28,7 @@ def assigned(cell: str) -> dict[str, str]:
         statements = ast.parse(re.sub(r"(?m)^[%!].*", "", cell)).body  # less IPython's own lines
     except SyntaxError:
         return {}
-    values = {}
+    values: dict[str, str] = {}
     for statement in statements:
         match statement:
             case ast.Assign(targets=targets, value=value):

@@ -55,10 +55,8 @@ def choose_table(paradigms: Paradigms, corpus: Corpus, background: Background) -
     return table
 
 
-def is_native(paradigms: Paradigms, table: pd.DataFrame, corpus: Corpus) -> bool:
-    """Whether this is a language with a background, and a user's table does not say otherwise."""
-    if corpus.language not in BACKGROUNDS or paradigms is None:
-        return corpus.language in BACKGROUNDS
+def _is_native(table: pd.DataFrame, corpus: Corpus) -> bool:
+    """Whether the text is in the language that it was read as, going by the forms of its table."""
     counts = count_forms(corpus.folded())
     counts = counts[among(counts.index, table["form"])]
     ours = counts[among(counts.index, read_paradigms(corpus.language)["form"])]
@@ -87,7 +85,7 @@ def with_other_words(table: pd.DataFrame, english: bool) -> pd.DataFrame:
 
 
 def quick_learner(
-    corpus: Corpus, table: pd.DataFrame, background: Background, native: bool, seed: int
+    corpus: Corpus, table: pd.DataFrame, background: Background, english: bool, seed: int
 ) -> QuickLearner:
     """It learns from the background if there is one, and otherwise from the corpus."""
     if table.empty:
@@ -96,12 +94,11 @@ def quick_learner(
             "without. Give the path of a UniMorph or Paralex table, or of a treebank."
         )
     text: pd.DataFrame | str
-    if isinstance(background, str) and native:
+    if isinstance(background, str) and corpus.language in BACKGROUNDS and _is_native(table, corpus):
         text = BACKGROUNDS[corpus.language]
     else:
         source = background if isinstance(background, Corpus) else corpus
         text = source.tokens[["sentence", "form"]]
-    english = native and corpus.language == "en"
     step = _learnt if isinstance(text, str) or len(text) > _SLOW else _learnt.__wrapped__
     learnt = step(text, corpus.language, table, english, seed)
     return QuickLearner(with_other_words(table, english), learnt)
@@ -111,27 +108,26 @@ def choose_method(
     corpus: Corpus,
     table: pd.DataFrame,
     background: Background,
-    native: bool,
     seed: int,
     choice: EncoderChoice,
 ) -> Method:
     """The quick learner, the tagger, or references through an encoder."""
-    english = native and corpus.language == "en"
+    english = corpus.language == "en" and _is_native(table, corpus)
     if not choice or (choice == "default" and english):
-        return quick_learner(corpus, table, background, native, seed)
+        return quick_learner(corpus, table, background, english, seed)
 
     best = ENGLISH if english else MULTILINGUAL
     encoder = Encoder(best if isinstance(choice, bool) or choice == "default" else choice)
     tagger = Tagger.load()
     if encoder.fingerprint == tagger.encoder:
-        if corpus.language == "en" and not native:  # it was read as English for want of a language
+        if corpus.language == "en" and not english:  # it was read as English for want of a language
             corpus = replace(corpus, language="und")
         tagging = Tagging.prepare(tagger, encoder, table, corpus)
         if corpus.language in tagger.cells or tagging.agreement(corpus) >= settings.AGREEMENT:
             return tagging
-        return quick_learner(corpus, table, background, native, seed)
+        return quick_learner(corpus, table, background, english, seed)
 
-    learner = quick_learner(corpus, table, background, native, seed)
+    learner = quick_learner(corpus, table, background, english, seed)
     if english and encoder.fills_slots:
         return references.Voting(learner, table, encoder)
     return references.ByVectors.prepare(learner, encoder, corpus)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute
+from pyarrow.compute import is_in  # type: ignore[attr-defined]
 
 NO_CELL = ""  # the first of a model's cells. The tables that users get have a missing value
 
@@ -13,7 +13,7 @@ NO_CELL = ""  # the first of a model's cells. The tables that users get have a m
 def among(values: pd.Series | pd.Index, wanted: pd.Series | pd.Index) -> np.ndarray:
     """As `values.isin(wanted)`, which pandas does slowly when many strings are wanted."""
     text = pa.large_string()
-    found = pa.compute.is_in(pa.array(values, text), pa.array(wanted, text))
+    found = is_in(pa.array(values, text), pa.array(wanted, text))
     return np.asarray(found.to_numpy(zero_copy_only=False))
 
 

@@ -18,7 +18,7 @@ from morphvec.recovery import regression, settings
 from morphvec.recovery.classes import word_classes
 from morphvec.recovery.contexts import CONTEXT, Clue, Contexts
 from morphvec.recovery.forms import NO_CELL, among, count_forms
-from morphvec.recovery.frequencies import Frequencies
+from morphvec.recovery.frequencies import Frequencies, markedness
 from morphvec.recovery.method import Batch
 from morphvec.recovery.priors import Priors
 from morphvec.recovery.regression import normalised, reweighed
@@ -101,9 +101,11 @@ def _balance(priors: np.ndarray, scores: np.ndarray, cells: pd.Index) -> np.ndar
     strength = max(0, 1 - len(priors) / settings.BALANCED)
     chances = reweighed(priors, scores)
     parts = cells.map(part_of_speech).where(cells != NO_CELL, "none")
+    # Markedness is too rough a guess to hold the text to, so only cells that are alike in it compete.
+    groups = pd.MultiIndex.from_arrays([parts, markedness(cells)]).factorize()[0]
     due = np.ones(len(cells))
-    for part in parts.unique():
-        own = parts == part
+    for group in np.unique(groups):
+        own = groups == group
         within = priors[:, own] / priors[:, own].sum(axis=1, keepdims=True).clip(1e-30)
         due[own] += chances[:, own].sum(axis=1) @ within
     bias = np.zeros(len(cells), np.float32)

@@ -73,8 +73,7 @@ def learn_cells(
     if not isinstance(background, Corpus | None) and background != "default":
         background = read_corpus(background, corpus.language)
     table = defaults.choose_table(paradigms, corpus, background)
-    native = defaults.is_native(paradigms, table, corpus)
-    method = defaults.choose_method(corpus, table, background, native, seed, encoder)
+    method = defaults.choose_method(corpus, table, background, seed, encoder)
     return with_method(method, table, corpus, corrections, seed)
 
 

@@ -49,7 +49,8 @@ def choose_table(paradigms: Paradigms, corpus: Corpus, background: Background) -
         return pd.DataFrame(columns=COLUMNS, dtype="str")
     if paradigms is None and corpus.language == "en":
         _check_english(corpus)
-    table = for_text(paradigms, corpus, *[background] * isinstance(background, Corpus))
+    others = [background] if isinstance(background, Corpus) else []
+    table = for_text(paradigms, corpus, *others)
     if corpus.language == "en" and table.equals(read_paradigms("en")):
         return pd.concat([table, english_words.CONTRACTIONS], ignore_index=True)
     return table

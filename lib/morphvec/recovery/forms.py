@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow.compute import is_in  # type: ignore[attr-defined]
+from pyarrow.compute import is_in
 
 NO_CELL = ""  # the first of a model's cells. The tables that users get have a missing value
 

@@ -42,7 +42,7 @@ class EightBitLinear(torch.nn.Module):
         balance = sizes.numpy().clip(1e-3) ** _SHIFTED / weight_sizes ** (1 - _SHIFTED)
         weights = weights * balance[:, None]
         scales = np.abs(weights).max(axis=0).clip(1e-8) / _LARGEST_WEIGHT
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "evening": 1 / balance,
             "weights": np.rint(weights / scales).astype(np.int8),
             "scales": scales,

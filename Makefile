@@ -32,7 +32,7 @@ check-seminar: .conda/.ready
 	rm -rf runs/check
 	$(PYTHON) -m morphvec run --out runs/check
 	$(PYTHON) tests/headlines.py check runs/check
-	$(PYTHON) -m pytest --nbval-lax notebooks/0[1-68]_*.ipynb notebooks/1[01]_*.ipynb
+	$(PYTHON) -m pytest --nbval-lax notebooks/0[1-68]_*.ipynb notebooks/1[01789]_*.ipynb
 
 check-wheel: .conda/.ready
 	tests/wheel.sh

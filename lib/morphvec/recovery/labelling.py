@@ -9,6 +9,7 @@ import pandas as pd
 from morphvec.data.cells import part_of_speech
 from morphvec.data.corpus import Corpus
 from morphvec.data.readers.text import tokenize
+from morphvec.data.review import answers
 from morphvec.errors import check_kind
 from morphvec.recovery import settings
 from morphvec.recovery.forms import NO_CELL, is_spelt, rows_of
@@ -188,7 +189,7 @@ class CellModel:
     def label_all(self, text: Corpus | str) -> pd.DataFrame:
         """What `annotate` gives."""
         corpus = self.as_corpus(text)
-        names = self.method.cells.where(self.method.cells != NO_CELL, "no cell")
+        names = self.method.cells.where(self.method.cells != NO_CELL, answers.NO_CELL)
         parts = []
         for places, chances in self._chances(corpus, np.flatnonzero(corpus.word_mask())):
             ranked = np.argsort(-chances, axis=1, kind="stable")[:, : 1 + _ALTERNATIVES]

@@ -8,8 +8,8 @@ import pandas as pd
 from morphvec.cache import cached
 from morphvec.data.cells import PARTICIPLE, PLAIN, PRESENT, PRETERIT, THIRD_SINGULAR
 from morphvec.data.paradigms import english
+from morphvec.data.paradigms.tables import COLUMNS
 
-COLUMNS = ["lexeme", "cell", "form"]
 CONTRACTIONS = pd.DataFrame(
     [
         ("be", THIRD_SINGULAR, "'s"),
